@@ -1,0 +1,103 @@
+"""Bounded caches, on disk and in memory. A key hashes all that its value depends on, so nothing is ever invalidated."""
+
+import json
+import os
+import time
+from collections import OrderedDict
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from functools import cache
+from hashlib import blake2b
+from pathlib import Path
+from threading import Lock
+from typing import Generic, TypeVar
+
+import polars as pl
+
+from ..storage.atomic import replacing
+
+_IN_USE_SECONDS = 3600
+
+Value = TypeVar("Value")
+
+
+@cache
+def _engine_version() -> str:
+    """A hash of the code itself, so that no change to it can meet a result from before."""
+    files = sorted(Path(__file__).parents[1].rglob("*.py"))
+    return blake2b(b"".join(file.read_bytes() for file in files)).hexdigest() + pl.__version__
+
+
+def digest(*parts: object) -> str:
+    return blake2b(json.dumps(parts, default=str).encode(), digest_size=16).hexdigest()
+
+
+def key_of(*parts: object) -> str:
+    return digest(_engine_version(), *parts)
+
+
+class DiskCache:
+    """A folder that can be deleted at any time, and that only its owner can read."""
+
+    def __init__(self, folder: Path, budget: int, protected_seconds: int = _IN_USE_SECONDS) -> None:
+        self.folder, self._budget, self._protected_seconds = folder, budget, protected_seconds
+
+    def find(self, name: str) -> Path | None:
+        try:
+            os.utime(self.folder / name)
+        except FileNotFoundError:
+            return None
+        return self.folder / name
+
+    @contextmanager
+    def adding(self, name: str) -> Iterator[Path]:
+        self.folder.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
+        self.folder.mkdir(mode=0o700, exist_ok=True)
+        with replacing(self.folder / name, durable=False) as draft:
+            yield draft
+        self._prune()
+
+    def purge(self, prefix: str = "") -> None:
+        for path in self.folder.glob(f"{prefix}*"):
+            with suppress(OSError):  # Windows keeps a file that is being read
+                path.unlink()
+
+    def _prune(self) -> None:
+        """Least recently used first, sparing what a running job may still read."""
+        files = []
+        for entry in os.scandir(self.folder):
+            with suppress(FileNotFoundError):
+                files.append((entry.stat().st_mtime, entry.stat().st_size, Path(entry.path)))
+        excess = sum(size for _, size, _ in files) - self._budget
+        for used, size, path in sorted(files):
+            abandoned = path.suffix == ".part" and used < time.time() - _IN_USE_SECONDS
+            if abandoned or (excess > 0 and used < time.time() - self._protected_seconds):
+                with suppress(OSError):
+                    path.unlink()
+                excess -= size
+
+
+class MemoryCache(Generic[Value]):
+    def __init__(self, budget: int) -> None:
+        self._budget, self._used = budget, 0
+        self._values: OrderedDict[str, tuple[Value, int]] = OrderedDict()
+        self._lock = Lock()
+
+    def find(self, key: str) -> Value | None:
+        with self._lock:
+            if key not in self._values:
+                return None
+            self._values.move_to_end(key)
+            return self._values[key][0]
+
+    def add(self, key: str, value: Value, size: int) -> None:
+        with self._lock:
+            self._used += size - self._values.pop(key, (value, 0))[1]
+            self._values[key] = value, size
+            while self._used > self._budget and len(self._values) > 1:
+                self._used -= self._values.popitem(last=False)[1][1]
+
+    def purge(self) -> None:
+        with self._lock:
+            self._values.clear()
+            self._used = 0

@@ -1,0 +1,37 @@
+"""Applying one step, as samples and full runs both do."""
+
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import replace
+
+import polars as pl
+
+from ..errors import PrepworkError, StepError
+from ..recipes.recipe import Entry
+from ..table import Finding, Table, Texts
+
+
+@contextmanager
+def blaming(index: int, entry: Entry) -> Iterator[None]:
+    try:
+        yield
+    except PrepworkError as error:
+        raise StepError(index, entry.step.verb, error) from error
+
+
+def apply_entry(table: Table, entry: Entry) -> tuple[Table, Sequence[Finding]]:
+    """The table after the step, and what the step may have to report."""
+    after = entry.step.apply(table).assume(entry.types)
+    return replace(after, findings=()), after.findings
+
+
+def collect_with(frame: pl.LazyFrame, findings: Sequence[Finding]) -> tuple[pl.DataFrame, list[str]]:
+    """The result and its warnings, in one pass where Polars can share the work."""
+    result, *counts = pl.collect_all([frame, *(finding.count for finding in findings)])
+    found = (finding.message(count.item()) for finding, count in zip(findings, counts, strict=True) if count.item())
+    return result, list(dict.fromkeys(found))
+
+
+def doubt_about(name: str, cells: Texts) -> str | None:
+    doubt = cells.known.doubt()
+    return doubt and f'"{name}" {doubt}. It stays text until you set its type and format.'

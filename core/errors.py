@@ -1,0 +1,65 @@
+"""Errors whose message is written for the user: the place, the cause and the next move."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+_SHOWN_AROUND = 60
+
+
+class PrepworkError(Exception):
+    """Something that the user can put right. It is shown as it is, never as a traceback."""
+
+
+class NotFoundError(PrepworkError):
+    """A dataset, flow or job that does not exist, or no longer does."""
+
+
+class ConflictError(PrepworkError):
+    """The recipe was changed elsewhere since this editor last looked."""
+
+
+class SourceMissingError(PrepworkError):
+    """A source file is not where its dataset points."""
+
+
+class PlacedError(PrepworkError):
+    """An error at a known place in a formula or a line of Wrangle."""
+
+    def __init__(self, cause: str, text: str, start: int, end: int) -> None:
+        left = max(start - _SHOWN_AROUND, 0)
+        shown = " ".join(text[left : end + _SHOWN_AROUND].replace("\t", " ").splitlines())
+        self.cause = cause
+        self.pointer = f"{shown}\n{' ' * (start - left)}{'^' * max(end - start, 1)}"
+        super().__init__(f"{cause}\n{self.pointer}")
+
+
+class StepError(PrepworkError):
+    """A step that does not fit its input. `index` counts from 0."""
+
+    def __init__(self, index: int, verb: str, cause: PrepworkError) -> None:
+        self.index = index
+        self.cause = cause
+        super().__init__(f"Step {index + 1} ({verb}): {cause}")
+
+
+@contextmanager
+def placed(text: str, start: int, end: int) -> Iterator[None]:
+    """Point errors that have no place yet at this stretch of the text."""
+    try:
+        yield
+    except PlacedError:
+        raise
+    except PrepworkError as error:
+        raise PlacedError(str(error), text, start, end) from error
+
+
+def explain(error: BaseException) -> str:
+    """Any failure as a message for the user."""
+    if isinstance(error, PrepworkError):
+        return str(error)
+    if isinstance(error, OSError) and error.strerror:
+        return f"{error.filename}: {error.strerror}." if error.filename else f"{error.strerror}."
+    if isinstance(error, MemoryError):
+        return "This machine ran out of memory."
+    first_line = str(error).partition("\n")[0]
+    return f"Something unexpected went wrong ({type(error).__name__}: {first_line})."

@@ -1,0 +1,56 @@
+"""Formulas that give one value for each group of rows."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+import polars as pl
+
+from ..errors import PrepworkError, placed
+from ..table import ORIGIN, Cells, Column, Table
+from .nodes import Call, Node
+from .parser import parse_formula
+from .registry import FUNCTIONS, Function
+from .scope import Scope
+
+
+def _aggregates(node: Node) -> list[Call]:
+    """The outermost aggregate calls."""
+    if isinstance(node, Call) and node.name in FUNCTIONS and FUNCTIONS[node.name].reach == "aggregate":
+        return [node]
+    return [call for child in node.children for call in _aggregates(child)]
+
+
+class GroupScope(Scope):
+    """A scope over the groups, in order of first appearance, in which the formulas' aggregates are already computed."""
+
+    def __init__(self, table: Table, group: Sequence[str], formulas: Sequence[str]) -> None:
+        rows = Scope(table, group)
+        self._ungrouped = table
+        self._computed: dict[tuple[str, Call], tuple[Function, Cells, list[pl.Expr]]] = {}
+        exprs = [pl.col(table.column(name).id).first() for name in group]
+        for formula in formulas:
+            rows.formula = formula
+            for call in _aggregates(parse_formula(formula)):
+                with placed(formula, call.start, call.end):
+                    result, inputs = rows.invoke(FUNCTIONS[call.name], call)
+                value, given = f"value{len(exprs)}", f"given{len(exprs)}"
+                exprs += [result.expr.alias(value), (inputs[0].count() > 0 if inputs else pl.lit(True)).alias(given)]
+                self._computed[formula, call] = FUNCTIONS[call.name], result.at(pl.col(value)), [pl.col(given)]
+        keys = [key.alias(f"key{position}") for position, key in enumerate(rows.group)]
+        frame = rows.table.frame
+        frame = frame.group_by(keys, maintain_order=True).agg(exprs) if keys else frame.select(*exprs, rows=pl.len())
+        frame = frame.with_columns(pl.lit(None, dtype).alias(name) for name, dtype in ORIGIN.items())
+        self.group_columns: list[Column] = [table.column(name) for name in group]
+        super().__init__(replace(rows.table, frame=frame, columns=tuple(self.group_columns)))
+
+    def column(self, name: str) -> Cells:
+        self._ungrouped.column(name)
+        if name not in self.table.names:
+            raise PrepworkError(f'"{name}" has many values in a group. Use an aggregate such as SUM, or group by it.')
+        return super().column(name)
+
+    def call(self, node: Call) -> Cells:
+        if (self.formula, node) not in self._computed:
+            return super().call(node)
+        function, result, given = self._computed[self.formula, node]
+        return self.report_failures(function, node, self.keep(result), given)

@@ -1,0 +1,79 @@
+"""Functions are declared once, as annotated Python: the annotations give the type check and the help."""
+
+import inspect
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Annotated, Any, Literal, TypeVar
+
+import polars as pl
+
+from ..errors import PrepworkError
+from ..matching import did_you_mean
+from ..table import Cells
+
+# Arguments and results that are plain expressions. Others are annotated as Cells, Numbers, Moments, Pattern,
+# DataType, a list of one of these, or int, str, bool or a Literal for what must be written out in the formula.
+Text = Annotated[pl.Expr, "text"]
+Boolean = Annotated[pl.Expr, "boolean"]
+Whole = Annotated[pl.Expr, "whole"]
+Real = Annotated[pl.Expr, "real"]
+
+Reach = Literal["row", "aggregate", "window"]
+Body = TypeVar("Body", bound=Callable[..., Cells | pl.Expr])
+
+
+@dataclass(frozen=True)
+class Function:
+    name: str
+    body: Callable[..., Any]
+    example: tuple[str, str | list[str | None] | None]  # a formula and what it gives
+    reach: Reach
+    fails: str | None  # why a row may get no result although it has all of its arguments
+    reads_clock: bool
+
+    @cached_property
+    def signature(self) -> inspect.Signature:
+        return inspect.signature(self.body)
+
+    @property
+    def parameters(self) -> list[inspect.Parameter]:
+        """Those that a formula gives. `scope` is supplied."""
+        return [parameter for parameter in self.signature.parameters.values() if parameter.name != "scope"]
+
+    @property
+    def usage(self) -> str:
+        shown = (p.name + ("" if p.default is inspect.Parameter.empty else "?") for p in self.parameters)
+        return f"{self.name}({', '.join(shown)})"
+
+    @property
+    def help(self) -> str:
+        return " ".join((inspect.getdoc(self.body) or "").split())
+
+
+FUNCTIONS: dict[str, Function] = {}
+
+
+def function(
+    formula: str,
+    gives: str | list[str | None] | None,
+    *,
+    names: str = "",
+    reach: Reach = "row",
+    fails: str | None = None,
+    reads_clock: bool = False,
+) -> Callable[[Body], Body]:
+    """Declare a function with an example, which runs as a test. `names` are its names if not the Python one."""
+
+    def register(body: Body) -> Body:
+        for name in names.split() or [body.__name__.rstrip("_").upper()]:
+            FUNCTIONS[name] = Function(name, body, (formula, gives), reach, fails, reads_clock)
+        return body
+
+    return register
+
+
+def find_function(name: str) -> Function:
+    if name not in FUNCTIONS:
+        raise PrepworkError(f"no function {name}.{did_you_mean(name, FUNCTIONS)}")
+    return FUNCTIONS[name]

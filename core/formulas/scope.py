@@ -1,0 +1,221 @@
+"""Gives a formula its meaning on one table: checks each node's type, and computes it into the table's frame."""
+
+import inspect
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import replace
+from decimal import Decimal
+from functools import cached_property
+from typing import Any, Literal, TypeVar, cast, get_args, get_origin
+
+import polars as pl
+
+from ..errors import PrepworkError, placed
+from ..matching import did_you_mean
+from ..table import FILE, ROW, Booleans, Cells, DataType, Kind, Missing, Moments, Numbers, Table, Texts
+from ..wording import counted, listed
+from .nodes import Array, Call, ColumnName, Constant, Node, Special, items, word
+from .ordering import Ordering, SortKey
+from .parser import parse_formula
+from .patterns import Pattern
+from .registry import Boolean, Function, Real, Text, Whole, find_function
+
+SomeCells = TypeVar("SomeCells", bound=Cells)
+
+
+class Scope:
+    """Each result is stored as it is made, so that no expression is repeated. `table` is the table that holds them."""
+
+    def __init__(self, table: Table, group: Sequence[str] = (), order: Sequence[SortKey] = ()) -> None:
+        self.table = table
+        self.group = table.keys(group)
+        self.ordering = Ordering.of(table, order)
+        self.current: str | None = None  # the column that `$col` means
+        self.formula = ""  # the text that the nodes being bound point into
+        self._counted_rows = pl.lit(True)
+        self._read: dict[tuple[int, Kind], tuple[Cells, Cells]] = {}
+
+    def cells(self, formula: str) -> Cells:
+        self.formula = formula
+        return self.bind(parse_formula(formula))
+
+    def condition(self, formula: str) -> pl.Expr:
+        """A missing condition counts as not true."""
+        self.formula = formula
+        return cast(pl.Expr, self.argument(parse_formula(formula), Boolean)).fill_null(False)
+
+    # What functions use
+
+    def keep(self, cells: SomeCells) -> SomeCells:
+        self.table, (stored,) = self.table.store([cells])
+        return cast(SomeCells, stored.cells)
+
+    def read(self, cells: Cells, kind: Kind, *, report: bool = True) -> Cells:
+        """The cells as numbers, dates or truth values, reporting those that cannot be read so."""
+        if (id(cells), kind) not in self._read:
+            values = cells.read(kind)
+            self._read[id(cells), kind] = cells, values if values is cells else self.keep(values)
+        values = replace(self._read[id(cells), kind][1], label=cells.label)
+        if report and not cells.all_read_as(kind):
+            self.warn(
+                cells.expr.is_not_null() & values.expr.is_null(),
+                lambda rows: f"{cells.label} is not {kind.noun} in {counted(rows, 'row')}, and counts as missing there.",
+            )
+        return values
+
+    def warn(self, rows: pl.Expr, message: Callable[[int], str]) -> None:
+        self.table = self.table.warn(pl.repeat(True, pl.len()) & rows & self._counted_rows, message)
+
+    @contextmanager
+    def only_where(self, rows: pl.Expr) -> Iterator[None]:
+        """Report nothing about rows whose result is not used."""
+        before, self._counted_rows = self._counted_rows, self._counted_rows & rows
+        try:
+            yield
+        finally:
+            self._counted_rows = before
+
+    @cached_property
+    def position(self) -> pl.Expr | None:
+        """Each row's place in the order, if that is not the table's."""
+        return self.keep(Numbers(self.ordering.positions())).expr if self.ordering.keys else None
+
+    # Nodes
+
+    def bind(self, node: Node) -> Cells:
+        with placed(self.formula, node.start, node.end):
+            match node:
+                case ColumnName(name=name):
+                    return self.column(name)
+                case Special(name="col") if self.current is not None:
+                    return self.column(self.current)
+                case Call():
+                    cells = self.call(node)
+                case _:
+                    cells = self.leaf(node)
+        return replace(cells, label=self.source(node))
+
+    def source(self, node: Node) -> str:
+        text = self.formula[node.start : node.end]
+        return text if len(text) <= 60 else text[:59] + "…"
+
+    def column(self, name: str) -> Cells:
+        return replace(self.table.cells(name), label=f'"{name}"')
+
+    def leaf(self, node: Node) -> Cells:
+        match node:
+            case Constant(value=str(text)):
+                return Texts.of(text) if text else Missing()
+            case Constant(value=bool(truth)):
+                return Booleans(pl.lit(truth))
+            case Constant(value=Decimal() as number):
+                return Numbers.of(number)
+            case Special(name="sourcerownumber"):
+                return Numbers(pl.col(ROW), digits=10)
+            case Special(name="filepath"):
+                return self.keep(Texts(pl.col(FILE), DataType(Kind.TEXT)))
+            case Special(name="col"):
+                raise PrepworkError("$col has a meaning only in a set step.")
+            case Special(name=name):
+                raise PrepworkError(f"no ${name}.{did_you_mean(f'${name}', ['$col', '$sourcerownumber', '$filepath'])}")
+        raise PrepworkError(f"a {'list' if isinstance(node, Array) else 'pattern'} cannot stand here.")
+
+    def call(self, node: Call) -> Cells:
+        with placed(self.formula, node.start, node.start + len(node.name)):
+            function = find_function(node.name)
+        result, inputs = self.invoke(function, node)
+        if isinstance(result, Missing):
+            return result
+        if function.reach == "window" and self.position is not None:
+            result = result.at(result.expr.over(self.group or None, order_by=self.position))
+        elif function.reach != "row" and self.group:
+            result = result.at(result.expr.over(self.group))
+        result = self.keep(result)
+        if function.reach == "aggregate":
+            inputs = [given.count().over(self.group) > 0 if self.group else given.count() > 0 for given in inputs]
+        else:
+            inputs = [given.is_not_null() for given in inputs]
+        return self.report_failures(function, node, result, inputs)
+
+    def report_failures(self, function: Function, node: Call, result: Cells, given: list[pl.Expr]) -> Cells:
+        overflow = isinstance(result, Numbers) and result.guarded
+        reason = "it passes 38 digits" if overflow else function.fails
+        if reason and given:
+            source = self.source(node)
+            self.warn(
+                result.expr.is_null() & pl.all_horizontal(given),
+                lambda rows: f"{source} is missing in {counted(rows, 'row')}, because {reason}.",
+            )
+        return replace(result, guarded=False) if isinstance(result, Numbers) else result
+
+    def invoke(self, function: Function, node: Call) -> tuple[Cells, list[pl.Expr]]:
+        """The function's result, and those of its arguments that have a value for each row."""
+        parameters = function.parameters
+        fewest = sum(parameter.default is inspect.Parameter.empty for parameter in parameters)
+        if not fewest <= len(node.arguments) <= len(parameters):
+            raise PrepworkError(f"{function.name} is written {function.usage}; it got {len(node.arguments)} values.")
+        values = [
+            self.argument(argument, parameter.annotation, whole_column=function.reach != "row")
+            for argument, parameter in zip(node.arguments, parameters, strict=False)
+        ]
+        result = function.body(*[self] * ("scope" in function.signature.parameters), *values)
+        inputs = [value.expr if isinstance(value, Cells) else value for value in values]
+        return _as_cells(result, function.signature.return_annotation), [e for e in inputs if isinstance(e, pl.Expr)]
+
+    def argument(self, node: Node, wanted: Any, *, whole_column: bool = False) -> Any:
+        """The node as the annotation asks."""
+        if type(None) in get_args(wanted):
+            wanted = get_args(wanted)[0]
+        with placed(self.formula, node.start, node.end):
+            if get_origin(wanted) is list:
+                return [self.argument(item, get_args(wanted)[0]) for item in items(node)]
+            if wanted is Node:
+                return node
+            if wanted in (int, str, bool, DataType, Pattern) or get_origin(wanted) is Literal:
+                return constant(node, wanted)
+            cells = self.bind(node)
+            if whole_column and isinstance(node, Constant):
+                cells = self.keep(cells)  # else SUM(1) would be 1
+            return self.convert(cells, wanted)
+
+    def convert(self, cells: Cells, wanted: Any) -> Any:
+        if wanted == Text:
+            return cells.text()
+        if wanted == Boolean:
+            return self.read(cells, Kind.BOOLEAN).expr
+        if wanted is Moments:
+            return self.read(cells, Kind.DATETIME)
+        if wanted is Cells:
+            return cells
+        numbers = cast(Numbers, self.read(cells, Kind.NUMBER))
+        return numbers.whole() if wanted == Whole else numbers.real() if wanted == Real else numbers
+
+
+def _as_cells(result: Cells | pl.Expr, annotation: Any) -> Cells:
+    if isinstance(result, Cells):
+        return result
+    if annotation == Text:
+        return Texts.written(result)
+    if annotation == Boolean:
+        return Booleans(result)
+    return Numbers(result.cast(pl.Int64)) if annotation == Whole else Numbers.floats(result)
+
+
+def constant(node: Node, wanted: Any) -> Any:
+    """What must be written out, and cannot come from a column."""
+    value = node.value if isinstance(node, Constant) else None
+    if get_origin(wanted) is Literal:
+        choices: dict[str, str] = {choice.lower(): choice for choice in get_args(wanted)}
+        if (given := (word(node) or "").lower()) in choices:
+            return choices[given]
+        raise PrepworkError(f"this must be {listed(choices.values(), most=12, last='or')}.")
+    if wanted is DataType:
+        return DataType.named([word(item) or "" for item in items(node)])
+    if wanted is Pattern and isinstance(value, str | Pattern):
+        return Pattern(value) if isinstance(value, str) else value
+    if wanted is int and isinstance(value, Decimal) and value == value.to_integral_value() and abs(value) < 2**31:
+        return int(value)
+    if wanted in (str, bool) and isinstance(value, wanted):
+        return value
+    forms = {int: "a whole number", str: "text in quotes", bool: "true or false"}
+    raise PrepworkError(f"this must be {forms.get(wanted, 'text in quotes, a /regex/ or a `pattern`')}, written out.")

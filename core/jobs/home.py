@@ -1,0 +1,44 @@
+"""Where things are in a workspace's directory."""
+
+import os
+from dataclasses import dataclass
+from pathlib import Path
+
+from platformdirs import user_data_path
+
+
+@dataclass(frozen=True)
+class Home:
+    root: Path
+
+    @classmethod
+    def at(cls, path: str | os.PathLike[str] | None = None) -> "Home":
+        """The given directory, else `PREPWORK_HOME`, else the platform's place for a user's data."""
+        root = Path(path or os.environ.get("PREPWORK_HOME") or user_data_path("prepwork", appauthor=False))
+        root = root.expanduser().resolve()
+        root.mkdir(mode=0o700, parents=True, exist_ok=True)
+        return cls(root)
+
+    @property
+    def catalog(self) -> Path:
+        return self.root / "catalog.sqlite"
+
+    @property
+    def uploads(self) -> Path:
+        return self.root / "uploads"
+
+    @property
+    def incoming(self) -> Path:
+        """Uploads that are being previewed, and may never be saved."""
+        return self.root / "cache" / "incoming"
+
+    @property
+    def staged(self) -> Path:
+        return self.root / "cache" / "staged"
+
+    @property
+    def samples(self) -> Path:
+        return self.root / "cache" / "samples"
+
+    def job(self, id: int) -> Path:
+        return self.root / "jobs" / str(id)

@@ -1,0 +1,1 @@
+"""Recipes: their model, their Wrangle text, their forms, and flow files."""

@@ -1,0 +1,69 @@
+"""The step box and the step form, derived from the steps' declarations."""
+
+import re
+from collections.abc import Mapping
+from typing import Any
+
+from ..formulas import FUNCTIONS
+from ..formulas.registry import Function
+from ..matching import closest
+from ..steps import STEPS, Step
+from ..steps.parameters import Parameter
+from .wrangle import make_step, parse_step, write_step
+
+
+def is_wrangle(typed: str) -> bool:
+    """Whether what is in the step box is a step, and not a search for one."""
+    return bool(re.match(r"\s*\w+\s+\w+\s*:", typed))
+
+
+def search_steps(query: str) -> list[type[Step]]:
+    """The steps that answer to the query, best first; all of them for an empty one."""
+    query = query.strip().lower()
+
+    def rank(step: type[Step]) -> int | None:
+        names = [name.lower() for name in (step.title, step.verb, *step.aliases, *step.known_as)]
+        text = " ".join([*names, step.help().lower()])
+        tests = [
+            query in names[:2],
+            any(name.startswith(query) for name in names[:2]),
+            any(name.startswith(query) for name in names),
+            all(re.search(rf"\b{re.escape(word)}", text) for word in query.split()),
+            query.upper() in FUNCTIONS and step.verb == _STEP_FOR[FUNCTIONS[query.upper()].reach],
+        ]
+        return tests.index(True) if any(tests) else None
+
+    ranked = [(found, step.title, step) for step in STEPS.values() if (found := rank(step)) is not None]
+    if ranked:
+        return [step for *_, step in sorted(ranked)]
+    by_name = {name: step for step in STEPS.values() for name in (*step.known_as, step.title, step.verb)}
+    meant = closest(query, by_name)
+    return [by_name[meant]] if meant else []
+
+
+_STEP_FOR = {"row": "derive", "aggregate": "aggregate", "window": "window"}
+
+
+def functions_in(formula: str) -> list[Function]:
+    """The functions that a formula calls, or is about to, for help beside it."""
+    called = [name.upper() for name in re.findall(r"(\w+)\s*\(", formula)]
+    started = re.search(r"(?<![\w{'\"$])[A-Z]{2,}$", formula)
+    offered = [name for name in FUNCTIONS if started and name.startswith(started[0])]
+    return [FUNCTIONS[name] for name in dict.fromkeys([*offered, *reversed(called)]) if name in FUNCTIONS]
+
+
+def form_fields(step: type[Step]) -> list[Parameter]:
+    return [parameter for parameter in step.parameters() if parameter.field not in step.not_in_form]
+
+
+def form_values(step: Step | type[Step]) -> dict[str, Any]:
+    """What a form starts from: a step to edit, or a kind of step to add."""
+    if isinstance(step, Step):
+        return {parameter.field: getattr(step, parameter.field) for parameter in step.parameters()}
+    return {parameter.field: parameter.default for parameter in step.parameters()} | step.form_defaults
+
+
+def step_from_form(step: type[Step], values: Mapping[str, Any]) -> Step:
+    """Fields that were left empty take their defaults."""
+    made = make_step(step, {field: value for field, value in values.items() if value not in (None, "", ())})
+    return parse_step(write_step(made))  # so that what is previewed is what will be stored

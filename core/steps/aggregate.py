@@ -1,0 +1,49 @@
+from typing import ClassVar
+
+from pydantic import Field
+
+from ..formulas import GroupScope
+from ..formulas.nodes import Call, ColumnName
+from ..formulas.parser import parse_formula
+from ..table import Table
+from ..wording import listed
+from .clauses import names_for
+from .parameters import Columns, Formula, Name
+from .selectors import selected
+from .step import ByKey, Locality, Step, WholeTable
+
+
+class Aggregate(Step):
+    """Make one row for each group, with totals, counts and the like.
+
+    Example: aggregate value: SUM(price), COUNT() group: region
+    """
+
+    verb = "aggregate"
+    title = "Group by"
+    aliases: ClassVar = ("groupby",)
+    known_as: ClassVar = ("summarize", "total", "sum", "count", "average", "subtotal")
+
+    group: Columns = Field(default=(), title="One row for each")
+    value: tuple[Formula, ...] = Field(title="Values", description="Such as SUM(amount) or COUNT().", min_length=1)
+    as_: tuple[Name, ...] = Field(default=(), title="New columns' names")
+
+    def summary(self) -> str:
+        return f"Compute {listed(self.value)} " + (f"for each {listed(self.group)}" if self.group else "over all rows")
+
+    def locality(self) -> Locality:
+        return ByKey(self.group) if self.group else WholeTable()
+
+    def apply(self, table: Table) -> Table:
+        scope = GroupScope(table, selected(table, self.group), self.value)
+        names = names_for(self.as_, [_default_name(formula) for formula in self.value])
+        new = [(name, scope.cells(formula)) for name, formula in zip(names, self.value, strict=True)]
+        return scope.table.insert(new)
+
+
+def _default_name(formula: str) -> str:
+    """`sum_qty`, after the first function and the first column."""
+    nodes = list(parse_formula(formula).walk())
+    function = next((node.name.lower() for node in nodes if isinstance(node, Call)), "value")
+    column = next((node.name for node in nodes if isinstance(node, ColumnName)), None)
+    return f"{function}_{column}" if column else "row_count" if function == "count" else function

@@ -1,0 +1,138 @@
+"""What every step declares. Its Wrangle text, its form, the search box and the reference are derived from that."""
+
+import inspect
+from abc import abstractmethod
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import cache
+from typing import Any, ClassVar, get_type_hints
+
+from pydantic import BaseModel, ConfigDict, Field
+from pydantic.alias_generators import to_camel
+
+from ..formulas import FUNCTIONS
+from ..formulas.nodes import Call, ColumnName, Node
+from ..formulas.parser import parse_formula
+from ..formulas.registry import Function
+from ..table import Table
+from .parameters import Parameter, Verbatim, describe
+from .selectors import Selector, selected
+
+STEPS: dict[str, type["Step"]] = {}
+
+
+@dataclass(frozen=True)
+class RowByRow:
+    """Each row's result depends on that row alone."""
+
+
+@dataclass(frozen=True)
+class ByKey:
+    """Each row's result depends on the rows that share its values in these columns."""
+
+    columns: tuple[Selector, ...]
+
+
+@dataclass(frozen=True)
+class WholeTable:
+    """Each row's result may depend on any other row."""
+
+
+Locality = RowByRow | ByKey | WholeTable
+
+
+def advanced(default: Any, title: str, help: str | None = None) -> Any:
+    """A field that the form keeps under "More options"."""
+    return Field(default=default, title=title, description=help, json_schema_extra={"advanced": True})
+
+
+class Step(BaseModel):
+    """A subclass that names a verb is a step. Its docstring is its help, and ends in an example."""
+
+    model_config = ConfigDict(
+        frozen=True,
+        extra="forbid",
+        defer_build=True,
+        alias_generator=lambda field: to_camel(field.rstrip("_")),
+        validate_by_name=True,
+    )
+
+    verb: ClassVar[str]
+    title: ClassVar[str]
+    aliases: ClassVar[tuple[str, ...]] = ()  # other verbs for it
+    known_as: ClassVar[tuple[str, ...]] = ()  # what people may search for
+    form_defaults: ClassVar[dict[str, Any]] = {}  # where a form should start elsewhere than Wrangle does
+    not_in_form: ClassVar[tuple[str, ...]] = ()
+
+    @classmethod
+    def __pydantic_init_subclass__(cls) -> None:
+        if "verb" in vars(cls):
+            STEPS[cls.verb] = cls
+
+    @abstractmethod
+    def summary(self) -> str:
+        """One line of plain English."""
+
+    @abstractmethod
+    def apply(self, table: Table) -> Table: ...
+
+    def locality(self) -> Locality:
+        if all(function.reach == "row" for function in self.functions()):
+            return RowByRow()
+        group = getattr(self, "group", ())
+        return ByKey(group) if group else WholeTable()
+
+    def reads(self, table: Table) -> list[str]:
+        """The columns whose cells it works on, not counting those that only group or order."""
+        in_formulas = [node.name for node in self._nodes() if isinstance(node, ColumnName) and node.name in table.names]
+        named = [value for value in self._values("column", "part") if not isinstance(value, Verbatim)]
+        return selected(table, named + in_formulas)
+
+    @staticmethod
+    def writes(before: Table, after: Table) -> list[str]:
+        """The columns that it added or rewrote: the table gives each of them a new id."""
+        old = {column.id for column in before.columns}
+        return [column.name for column in after.columns if column.id not in old]
+
+    def functions(self) -> list[Function]:
+        return [FUNCTIONS[node.name] for node in self._nodes() if isinstance(node, Call) and node.name in FUNCTIONS]
+
+    def _nodes(self) -> Iterator[Node]:
+        return (node for formula in self._values("formula") for node in parse_formula(formula).walk())
+
+    def _values(self, *widgets: str) -> Iterator[Any]:
+        for parameter in self.parameters():
+            value = getattr(self, parameter.field)
+            if parameter.syntax.widget in widgets and parameter.name != "group" and value is not None:
+                yield from value if parameter.many else [value]
+
+    @classmethod
+    def help(cls) -> str:
+        return " ".join(inspect.cleandoc(cls.__doc__ or "").partition("Example:")[0].split())
+
+    @classmethod
+    def example(cls) -> str:
+        return (cls.__doc__ or "").partition("Example:")[2].strip()
+
+    @classmethod
+    def parameters(cls) -> tuple[Parameter, ...]:
+        return _parameters(cls)
+
+
+@cache
+def _parameters(step: type[Step]) -> tuple[Parameter, ...]:
+    hints = get_type_hints(step, include_extras=True)
+    parameters = [
+        Parameter(
+            name,
+            to_camel(name.rstrip("_")),
+            field.title or name,
+            field.description,
+            *describe(hints[name]),
+            required=field.is_required(),
+            default=None if field.is_required() else field.default,
+            advanced=bool(field.json_schema_extra),
+        )
+        for name, field in step.model_fields.items()
+    ]
+    return tuple(sorted(parameters, key=lambda parameter: (parameter.advanced, parameter.name != "col")))

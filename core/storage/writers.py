@@ -1,0 +1,84 @@
+"""Tables to CSV and Parquet, and to a file that keeps everything a table knows."""
+
+import json
+from collections.abc import Callable
+from pathlib import Path
+from typing import IO, Literal
+
+import polars as pl
+
+from ..errors import PrepworkError
+from ..table import Cells, Context, Kind, Table
+from ..table.description import Description, describe, restore
+from ..wording import counted, listed
+
+Format = Literal["csv", "tsv", "spreadsheet.csv", "xlsx", "parquet"]
+
+_BY_EXTENSION: dict[str, Format] = {".csv": "csv", ".tsv": "tsv", ".xlsx": "xlsx", ".parquet": "parquet"}
+_FORMULA_START = r"^\s*[=+\-@]|^[\t\r]"
+_COLUMNS_KEY = "prepwork.columns"
+
+
+def format_of(path: Path) -> Format:
+    if path.suffix.lower() not in _BY_EXTENSION:
+        raise PrepworkError(f"Cannot write {path}: its name must end in {listed(_BY_EXTENSION, last='or')}.")
+    return _BY_EXTENSION[path.suffix.lower()]
+
+
+def csv_sink(table: Table, target: Path | IO[bytes], format: Format) -> pl.LazyFrame:
+    """Every cell exactly as written, or for a spreadsheet with a mark before text that it would run as a formula."""
+    frame = table.texts()
+    if format == "spreadsheet.csv":
+        frame = table.named(_inert(column.cells) for column in table.columns)
+        guarded = pl.Series(table.names).str.replace(_FORMULA_START, "'$0")
+        frame = frame.rename(dict(zip(table.names, guarded, strict=True)))
+    return frame.sink_csv(
+        target,
+        separator="\t" if format == "tsv" else ",",
+        include_bom=format == "spreadsheet.csv",
+        null_value='""' if len(table.columns) == 1 else "",  # else the row would be a blank line
+        lazy=True,
+    )
+
+
+def _inert(cells: Cells) -> pl.Expr:
+    text = cells.text()
+    is_number = text.str.contains(r"^\s*[-+]?[$€£]?[0-9.,]*[0-9](?:[eE][-+]?[0-9]+)?\s?[%€]?\s*$")
+    return pl.when(text.str.contains(_FORMULA_START) & ~is_number).then("'" + text).otherwise(text)
+
+
+def typed(table: Table) -> tuple[pl.LazyFrame, list[str]]:
+    """Each column in its type. One with mismatched values stays text, so that none is lost, and a note says so."""
+    counts = table.frame.select(column.cells.mismatched().sum().alias(column.id) for column in table.columns)
+    cells, notes = [], []
+    for column, mismatched in zip(table.columns, counts.collect().row(0), strict=True):
+        cells.append(column.cells.text() if mismatched else column.cells.value())
+        if mismatched and column.cells.type.kind is not Kind.TEXT:
+            values = counted(mismatched, "value is", "values are")
+            notes.append(f'"{column.name}" is written as text, because {values} not {column.cells.type.kind.noun}.')
+    return table.named(cells), notes
+
+
+def write(table: Table, target: Path, format: Format, progress: Callable[[int], None] = lambda _: None) -> list[str]:
+    """Returns notes for the user. The table is read several times, so it should be a stored one."""
+    if format == "xlsx":
+        from .excel_writer import write_workbook  # XlsxWriter is slow to import
+
+        return write_workbook(table, target, progress)
+    if format == "parquet":
+        frame, notes = typed(table)
+        frame.sink_parquet(target)
+        return notes
+    csv_sink(table, target, format).collect()
+    return []
+
+
+def table_sink(table: Table, target: Path) -> pl.LazyFrame:
+    """Rows with their origins, and columns with their types, as `read_table` takes them up again."""
+    metadata = {_COLUMNS_KEY: json.dumps(describe(table))}
+    return table.frame.sink_parquet(target, compression="snappy", statistics=False, metadata=metadata, lazy=True)
+
+
+def read_table(path: Path) -> Table:
+    description: Description = json.loads(pl.read_parquet_metadata(path)[_COLUMNS_KEY])
+    return restore(pl.scan_parquet(path, glob=False), description, Context())

@@ -1,0 +1,28 @@
+"""What steps take and return: a lazy frame, and how to read each of its columns."""
+
+from .blending import blend, either
+from .cells import Booleans, Cells, Missing, Moments, Numbers
+from .table import FILE, ORIGIN, ROW, SHEET, Column, Context, Finding, Table
+from .texts import Texts
+from .types import DataType, Kind
+
+__all__ = [
+    "FILE",
+    "ORIGIN",
+    "ROW",
+    "SHEET",
+    "Booleans",
+    "Cells",
+    "Column",
+    "Context",
+    "DataType",
+    "Finding",
+    "Kind",
+    "Missing",
+    "Moments",
+    "Numbers",
+    "Table",
+    "Texts",
+    "blend",
+    "either",
+]

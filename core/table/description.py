@@ -1,0 +1,55 @@
+"""A table's columns as JSON, so that its computed rows can be stored and taken up again."""
+
+from typing import Any
+
+import polars as pl
+
+from .blending import Blended
+from .cells import Booleans, Cells, Moments, Numbers
+from .table import Column, Context, Table
+from .texts import Evidence, Texts
+from .types import DataType
+
+Description = dict[str, Any]
+
+
+def describe(table: Table) -> Description:
+    """Types that were left to inference are inferred now."""
+    columns = [{"name": column.name, "id": column.id, "cells": _describe(column.cells)} for column in table.columns]
+    return {"columns": columns, "ids_used": table.ids_used}
+
+
+def restore(frame: pl.LazyFrame, description: Description, context: Context) -> Table:
+    columns = tuple(
+        Column(column["name"], column["id"], _restore(column["cells"], frame, pl.col(column["id"])))
+        for column in description["columns"]
+    )
+    return Table(frame, columns, context, ids_used=description["ids_used"])
+
+
+def _describe(cells: Cells) -> Description:
+    match cells:
+        case Texts():
+            settled = cells.declared or cells.known.inference.settled
+            return {"as": "text", "type": cells.type.words if settled else None, "fixed": cells.fixed}
+        case Numbers():
+            return {"as": "number", "digits": cells.digits, "scale": cells.scale}
+        case Moments():
+            return {"as": "moment", "grain": cells.grain}
+        case Blended():
+            return {"as": "blend", "values": _describe(cells.values)}
+    return {"as": "boolean"}
+
+
+def _restore(cells: Description, frame: pl.LazyFrame, expr: pl.Expr) -> Cells:
+    match cells["as"]:
+        case "text":
+            declared = DataType.named(cells["type"]) if cells["type"] else None
+            return Texts(expr, declared, cells["fixed"], evidence=Evidence(frame, expr))
+        case "number":
+            return Numbers(expr, cells["digits"], cells["scale"])
+        case "moment":
+            return Moments(expr, cells["grain"])
+        case "blend":
+            return Blended(expr, _restore(cells["values"], frame, expr))
+    return Booleans(expr)

@@ -1,0 +1,191 @@
+"""The table: rows, named columns, each row's origin, and what steps have found on the way."""
+
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from datetime import UTC, datetime
+from functools import cached_property
+
+import polars as pl
+
+from ..errors import PrepworkError
+from ..matching import did_you_mean, free_name
+from ..wording import listed
+from .cells import Cells, Missing
+from .texts import Evidence, Texts
+from .types import DataType
+
+FILE, SHEET, ROW = "file", "sheet", "row"
+ORIGIN = {FILE: pl.String, SHEET: pl.String, ROW: pl.Int64}
+MOST_COLUMNS = 20_000
+
+
+@dataclass(frozen=True)
+class Context:
+    """What a run fixes for all of its steps."""
+
+    now: datetime = field(default_factory=lambda: datetime.now(UTC))
+
+
+@dataclass(frozen=True)
+class Finding:
+    """A warning that is given if its count, computed along with the result, is not zero."""
+
+    count: pl.LazyFrame
+    message: Callable[[int], str]
+
+
+@dataclass(frozen=True)
+class Column:
+    name: str
+    id: str  # its name in the frame, so that no user's name is ever read as a pattern; new with every write
+    cells: Cells
+
+
+@dataclass(frozen=True)
+class Table:
+    frame: pl.LazyFrame
+    columns: tuple[Column, ...] = ()
+    context: Context = field(default_factory=Context)
+    findings: tuple[Finding, ...] = ()
+    ids_used: int = 0
+
+    @classmethod
+    def of_text(cls, frame: pl.LazyFrame, columns: Mapping[str, str], context: Context) -> "Table":
+        """From a frame with origin columns, and text columns that `columns` maps the users' names to."""
+        table = cls(frame, context=context)
+        return table.rebuild({name: Texts(pl.col(stored)) for name, stored in columns.items()})
+
+    # Reading
+
+    @cached_property
+    def _by_name(self) -> dict[str, Column]:
+        return {column.name: column for column in self.columns}
+
+    @property
+    def names(self) -> list[str]:
+        return list(self._by_name)
+
+    def column(self, name: str) -> Column:
+        if name not in self._by_name:
+            hint = did_you_mean(name, self.names) or f" The columns are {listed(self.names, most=12)}."
+            raise PrepworkError(f'no column "{name}".{hint}')
+        return self._by_name[name]
+
+    def cells(self, name: str) -> Cells:
+        return self.column(name).cells
+
+    def text(self, name: str) -> pl.Expr:
+        """The cells as written, mismatched or not."""
+        return self.cells(name).text()
+
+    def value(self, name: str) -> pl.Expr:
+        """The valid cells in the column's type; the rest missing."""
+        return self.cells(name).value()
+
+    def keys(self, names: Iterable[str]) -> list[pl.Expr]:
+        """What tells the groups of these columns apart."""
+        return [key for name in names for key in self.cells(name).keys()]  # noqa: SIM118
+
+    def named(self, cells: Iterable[pl.Expr]) -> pl.LazyFrame:
+        """One expression for each column, under the user's names."""
+        frame = self.frame.select(expr.alias(column.id) for expr, column in zip(cells, self.columns, strict=True))
+        return frame.rename({column.id: column.name for column in self.columns})
+
+    def texts(self) -> pl.LazyFrame:
+        return self.named(column.cells.text() for column in self.columns)
+
+    # Writing
+
+    def store(self, new: Sequence[Cells], before: Sequence[Cells] = ()) -> tuple["Table", list[Column]]:
+        """Compute cells into the frame, not yet as columns of the table. `before` are the cells they replace."""
+        ids = [f"c{self.ids_used + offset}" for offset in range(len(new))]
+        frame = self.frame.with_columns(cells.expr.alias(id) for cells, id in zip(new, ids, strict=True))
+        stored = []
+        for position, (cells, id) in enumerate(zip(new, ids, strict=True)):
+            kept: Cells = Texts(pl.col(id)) if isinstance(cells, Missing) else cells.at(pl.col(id))
+            if isinstance(kept, Texts) and not kept.evidence:
+                kept = replace(kept, evidence=Evidence(frame, kept.expr, before[position] if before else None))
+            stored.append(Column("", id, kept))
+        return replace(self, frame=frame, ids_used=self.ids_used + len(new)), stored
+
+    def scratch(self, expr: pl.Expr) -> tuple["Table", pl.Expr]:
+        """Compute something once that several new columns are made from."""
+        id = f"c{self.ids_used}"
+        return replace(self, frame=self.frame.with_columns(expr.alias(id)), ids_used=self.ids_used + 1), pl.col(id)
+
+    def with_columns(self, columns: Iterable[Column]) -> "Table":
+        """Exactly these columns, in this order."""
+        columns = tuple(columns)
+        if not columns:
+            raise PrepworkError("this would leave no columns.")
+        if len(columns) > MOST_COLUMNS:
+            raise PrepworkError(f"this would make {len(columns):,} columns, and the limit is {MOST_COLUMNS:,}.")
+        return replace(self, frame=self.frame.select(*ORIGIN, *(column.id for column in columns)), columns=columns)
+
+    def rebuild(self, new: Mapping[str, Cells]) -> "Table":
+        """These columns in place of all others."""
+        table, stored = self.store(list(new.values()))
+        return table.with_columns(replace(column, name=name) for name, column in zip(new, stored, strict=True))
+
+    def insert(self, new: Sequence[tuple[str, Cells]], after: Iterable[str] = (), instead_of: str = "") -> "Table":
+        """Add columns after the rightmost of `after`, or last. A name in use gets the smallest number that frees it."""
+        table, stored = self.store([cells for _, cells in new])
+        taken, added = set(self.names) - {instead_of}, []
+        for (name, _), column in zip(new, stored, strict=True):
+            added.append(replace(column, name=free_name(name, taken)))
+            taken.add(added[-1].name)
+        anchors = {instead_of, *after}
+        place = max((i + 1 for i, name in enumerate(self.names) if name in anchors), default=len(self.columns))
+        kept = [column for column in self.columns[:place] if column.name != instead_of]
+        return table.with_columns([*kept, *added, *self.columns[place:]])
+
+    def overwrite(self, new: Mapping[str, Cells]) -> "Table":
+        """Replace columns in place. Text keeps a type that a person set; otherwise it is inferred again."""
+        written = []
+        for name, cells in new.items():
+            old = self.cells(name)
+            if isinstance(old, Texts) and old.fixed and isinstance(cells, Texts) and not _has_format(cells):
+                cells = cells.typed(old.type, fixed=True)
+            written.append(cells)
+        table, stored = self.store(written, [self.cells(name) for name in new])
+        by_name = {name: replace(column, name=name) for name, column in zip(new, stored, strict=True)}
+        return table.with_columns(by_name.get(column.name, column) for column in self.columns)
+
+    def retype(self, types: Mapping[str, DataType], *, fixed: bool) -> "Table":
+        """Change how columns are read. Their text stays."""
+        as_text = {
+            name: Texts(cells.text())
+            for name, type in types.items()
+            if not isinstance(cells := self.cells(name), Texts) and cells.type.kind is not type.kind
+        }
+        table = self.overwrite(as_text) if as_text else self
+        columns = tuple(
+            replace(column, cells=column.cells.typed(types[column.name], fixed=fixed))
+            if column.name in types and isinstance(column.cells, Texts)
+            else column
+            for column in table.columns
+        )
+        return replace(table, columns=columns)
+
+    def untyped(self) -> dict[str, Texts]:
+        """The columns whose type is still left to inference."""
+        return {c.name: c.cells for c in self.columns if isinstance(c.cells, Texts) and not c.cells.declared}
+
+    def assume(self, types: Mapping[str, DataType]) -> "Table":
+        """Take types that were inferred earlier, in place of inferring them again."""
+        return self.retype({name: types[name] for name in self.untyped() if name in types}, fixed=False)
+
+    def with_rows(self, frame: pl.LazyFrame) -> "Table":
+        """The same columns over other rows: some or all of this table's, in any order."""
+        return replace(self, frame=frame).with_columns(self.columns)
+
+    def filter(self, rows: pl.Expr) -> "Table":
+        return self.with_rows(self.frame.filter(rows))
+
+    def warn(self, rows: pl.Expr, message: Callable[[int], str]) -> "Table":
+        """Report how many rows the condition holds for, if any."""
+        return replace(self, findings=(*self.findings, Finding(self.frame.select(rows.sum()), message)))
+
+
+def _has_format(cells: Texts) -> bool:
+    return bool(cells.declared and cells.declared.format)

@@ -1,0 +1,1 @@
+"""The one door: what pages, the command and Python users call."""

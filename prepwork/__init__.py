@@ -1,0 +1,34 @@
+"""Prepwork from Python. See docs/python.md."""
+
+from importlib import import_module
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+# In a wheel, `core` is inside this package. In a checkout it stands beside it, and loads as `prepwork.core` this way.
+if not (Path(__file__).parent / "core").is_dir():
+    __path__.append(str(Path(__file__).parents[1]))
+
+if TYPE_CHECKING:
+    from .core.cli import main
+    from .core.errors import ConflictError, PrepworkError
+    from .core.workspace.standalone import ReadOptions, apply, run_flow_file
+    from .core.workspace.workspace import Workspace
+
+_HOMES = {
+    "ConflictError": "errors",
+    "PrepworkError": "errors",
+    "ReadOptions": "workspace.standalone",
+    "Workspace": "workspace.workspace",
+    "apply": "workspace.standalone",
+    "main": "cli",
+    "run_flow_file": "workspace.standalone",
+}
+
+__all__ = ["ConflictError", "PrepworkError", "ReadOptions", "Workspace", "apply", "main", "run_flow_file"]
+
+
+def __getattr__(name: str) -> Any:
+    """Imported on first use: the command and `apply` should not pay for the catalog."""
+    if name not in _HOMES:
+        raise AttributeError(f"module 'prepwork' has no attribute '{name}'")
+    return getattr(import_module(f".core.{_HOMES[name]}", __name__), name)
