@@ -1,5 +1,6 @@
 """The `prepwork` command. Each subcommand imports only what it needs, so that a small run starts quickly."""
 
+import gc
 import os
 import runpy
 import sys
@@ -115,9 +116,12 @@ def main() -> None:
     arguments = sys.argv[1:]
     if not arguments or (arguments[0].startswith("-") and arguments[0] != "--help"):
         arguments.insert(0, "serve")
+    gc.set_threshold(100_000)  # imports make many objects and no garbage
     try:
         app(arguments, prog_name="prepwork")
     except Exception as error:
         if os.environ.get("PREPWORK_DEBUG"):
             raise
         sys.exit(f"Error: {explain(error)}")
+    finally:
+        gc.freeze()  # the last collection would take longer than a small run

@@ -66,7 +66,7 @@ class Run:
             return self._sink(lambda table: writers.csv_sink(table, target, "csv"))
         format = writers.format_of(target)
         check_output(target, self._sources)
-        with replacing(target) as draft:
+        with replacing(target, durable=False) as draft:
             if format in ("csv", "tsv"):
                 return self._sink(lambda table: writers.csv_sink(table, draft, format))
             with self.stored() as (table, report):

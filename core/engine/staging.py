@@ -1,4 +1,4 @@
-"""Each source file is parsed in full once, and kept in the cache as Parquet."""
+"""Each source file is parsed in full once, and kept in the cache as Arrow."""
 
 import json
 from collections.abc import Callable, Sequence
@@ -103,16 +103,16 @@ class Staging:
     def _staged(self, path: Path, options: ReadOptions) -> tuple[Reading, pl.LazyFrame]:
         before, name = identity(path), self._name(Source((path,), options), "")
         with suppress(OSError, ValueError, pl.exceptions.PolarsError):  # a damaged copy is made again
-            if (rows := self._cache.find(name + "parquet")) and (about := self._cache.find(name + "json")):
-                pl.read_parquet_metadata(rows)
-                return Reading.model_validate_json(about.read_bytes()), pl.scan_parquet(rows, glob=False)
-        with self._cache.adding(name + "parquet") as draft:
+            if (rows := self._cache.find(name + "arrow")) and (about := self._cache.find(name + "json")):
+                pl.read_ipc_schema(rows)
+                return Reading.model_validate_json(about.read_bytes()), pl.scan_ipc(rows, glob=False)
+        with self._cache.adding(name + "arrow") as draft:
             reading = readers.stage(path, options, draft)
             if identity(path) != before:
                 raise PrepworkError(f"{path} changed while it was being read. Try again when it is saved.")
         with self._cache.adding(name + "json") as draft:
             draft.write_text(reading.model_dump_json(), encoding="utf-8")
-        return reading, pl.scan_parquet(self._cache.folder / (name + "parquet"), glob=False)
+        return reading, pl.scan_ipc(self._cache.folder / (name + "arrow"), glob=False)
 
 
 def _stack(source: Source, parts: Sequence[tuple[Reading, pl.LazyFrame]], context: Context) -> Loaded:

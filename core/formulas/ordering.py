@@ -34,7 +34,8 @@ class Ordering:
         return cls([expr for expr, _ in pairs], [descending for _, descending in pairs])
 
     def sort(self, frame: pl.LazyFrame) -> pl.LazyFrame:
-        return frame.sort(self.keys, descending=self.descending, nulls_last=True, maintain_order=True)
+        # A last key of the row's place is faster than maintain_order.
+        return frame.with_row_index().sort([*self.keys, "index"], descending=[*self.descending, False], nulls_last=True)
 
     def positions(self) -> pl.Expr:
         return pl.arg_sort_by(self.keys, descending=self.descending, nulls_last=True, maintain_order=True).arg_sort()

@@ -29,4 +29,5 @@ class Deduplicate(Step):
 
     def apply(self, table: Table) -> Table:
         compared = [table.text(name) for name in selected(table, self.col) or table.names]
-        return table.with_rows(table.frame.unique(compared, keep="first", maintain_order=True))
+        # Faster than maintain_order, and able to spill to disk.
+        return table.with_rows(table.frame.with_row_index().unique(compared, keep="first").sort("index"))

@@ -178,7 +178,7 @@ def read_head(path: Path, options: ReadOptions, most: int) -> Head:
 
 
 def stage(path: Path, options: ReadOptions, target: Path) -> Reading:
-    """Parse the whole file into a Parquet file."""
+    """Parse the whole file into an Arrow file."""
     data, whole = _start(path, _SNIFFED_BYTES + 1)
     dialect = _sniff(data, options)
     if not whole and (reading := _stage_with_polars(path, dialect, target)):
@@ -187,7 +187,7 @@ def stage(path: Path, options: ReadOptions, target: Path) -> Reading:
         data = path.read_bytes()
         dialect = _sniff(data, options)  # its first accent may be on its last line
     reading, frame, _ = _read(data, dialect, options, None)
-    frame.write_parquet(target, compression="snappy", statistics=False)
+    frame.write_ipc(target)
     return reading
 
 
@@ -197,15 +197,11 @@ def _stage_with_polars(path: Path, dialect: _Dialect, target: Path) -> Reading |
         return None
     separator = f"\\x{ord(dialect.separator):02x}"
     cell = rf'(?:[^"{separator}\r]*|"(?:[^"\r]|"")*")'
-    line = pl.col("line").str.strip_prefix("\ufeff")
-    whole_row = line.str.contains(rf"^(?:{cell}(?:{separator}{cell}){{{width - 1}}})?$")
-    preamble = (pl.col("index") < layout.header_row) & line.str.contains(rf"^{cell}(?:{separator}{cell})*$")
-    try:
-        lines = pl.scan_lines(path, glob=False, row_index_name="index")
-        if not lines.select((whole_row if layout.header_row == 1 else whole_row | preamble).all()).collect().item():
-            return None
-    except pl.exceptions.ComputeError:  # not UTF-8 further on, or too wide for one expression
-        return None
+    line = pl.col("line")
+    whole_row = line.str.contains(rf"^\ufeff?(?:{cell}(?:{separator}{cell}){{{width - 1}}})?$")
+    preamble = (pl.col("index") < layout.header_row) & line.str.contains(rf"^\ufeff?{cell}(?:{separator}{cell})*$")
+    lines = pl.scan_lines(path, glob=False, row_index_name="index")
+    well_formed = lines.select((whole_row if layout.header_row == 1 else whole_row | preamble).all())
     frame = pl.scan_csv(
         path,
         glob=False,
@@ -213,10 +209,16 @@ def _stage_with_polars(path: Path, dialect: _Dialect, target: Path) -> Reading |
         skip_lines=layout.header_row,
         separator=dialect.separator,
         schema={field(position): pl.String for position in range(width)},
+        null_values=[""],
         row_index_name=ROW,
         row_index_offset=layout.header_row + 1,
     )
-    without_blanks(frame.cast({ROW: pl.Int64}), width).sink_parquet(target, compression="snappy", statistics=False)
-    numbers = pl.read_parquet(target, columns=[ROW], glob=False)[ROW]
+    try:
+        if not well_formed.collect().item():
+            return None
+    except pl.exceptions.ComputeError:  # not UTF-8 further on, or too wide for one expression
+        return None
+    without_blanks(frame.cast({ROW: pl.Int64}), width).sink_ipc(target, compression="uncompressed")
+    numbers = pl.scan_ipc(target, glob=False).select(ROW).collect()[ROW]
     notes = [*layout.notes, *blank_rows_note(numbers, layout)]
     return Reading(names=column_names(layout, width), rows=len(numbers), found=dialect.found, notes=notes)

@@ -120,7 +120,7 @@ def to_frame(rows: Iterable[Row], layout: Layout) -> pl.DataFrame:
     parts = [pl.DataFrame(schema={ROW: pl.Int64} | {field(i): pl.String for i in range(len(layout.names))})]
     while batch := list(islice(rows, _BATCH)):
         column_names(layout, max(map(len, batch)))  # refuses a width past the limit
-        columns = (pl.Series(field(i), cells, pl.String) for i, cells in enumerate(zip_longest(*batch)))
+        columns = (pl.Series(field(i), cells, pl.String).replace("", None) for i, cells in enumerate(zip_longest(*batch)))
         parts.append(pl.DataFrame([pl.int_range(first, first + len(batch), eager=True).alias(ROW), *columns]))
         first += len(batch)
     frame = without_blanks(pl.concat(parts, how="diagonal").lazy(), max(part.width for part in parts) - 1).collect()
@@ -134,9 +134,8 @@ def to_frame(rows: Iterable[Row], layout: Layout) -> pl.DataFrame:
 
 
 def without_blanks(frame: pl.LazyFrame, width: int) -> pl.LazyFrame:
-    """Empty text is missing, and a row with no value at all is no row. In a single column, it is a missing value."""
+    """A row with no value at all is no row. In a single column, it is a missing value."""
     cells = [pl.col(field(position)) for position in range(width)]
-    frame = frame.with_columns(cell.replace("", None) for cell in cells)
     if width == 1:
         return frame.filter(pl.col(ROW) <= pl.col(ROW).filter(cells[0].is_not_null()).max())
     return frame.filter(pl.any_horizontal(cell.is_not_null() for cell in cells))

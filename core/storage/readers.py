@@ -36,7 +36,7 @@ def _is_workbook(path: Path) -> bool:
 
 
 def stage(path: Path, options: ReadOptions, target: Path) -> Reading:
-    """Parse the whole file into the Parquet file `target`."""
+    """Parse the whole file into the Arrow file `target`."""
     with _naming(path):
         return (workbooks if _is_workbook(path) else delimited).stage(path, options, target)  # type: ignore[no-any-return]
 

@@ -15,7 +15,7 @@ from .source import Reading, ReadOptions
 
 
 def stage(path: Path, options: ReadOptions, target: Path) -> Reading:
-    """Parse one sheet into a Parquet file: the one named, else the first that holds anything."""
+    """Parse one sheet into an Arrow file: the one named, else the first that holds anything."""
     try:
         with path.open("rb") as file, CalamineWorkbook.from_filelike(file) as book:
             sheets = _worksheets(book)
@@ -34,7 +34,7 @@ def stage(path: Path, options: ReadOptions, target: Path) -> Reading:
         raise PrepworkError(f"it is not a workbook, or it is damaged ({error}).") from None
     layout = find_layout(rows[: LOOKED_AT + sheet.start[0] + (options.header_row or 0)], options.header_row)
     frame = to_frame(rows, layout)
-    frame.write_parquet(target, compression="snappy", statistics=False)
+    frame.write_ipc(target)
     notes = [*layout.notes, *blank_rows_note(frame[ROW], layout)]
     if options.sheet is None and len(sheets) > 1:
         notes.append(f'only the sheet "{sheet.name}" was read, of {listed(sheets)}.')

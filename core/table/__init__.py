@@ -2,7 +2,8 @@
 
 from .blending import blend, either
 from .cells import Booleans, Cells, Missing, Moments, Numbers
-from .table import FILE, ORIGIN, ROW, SHEET, Column, Context, Finding, Table
+from .origin import FILE, ORIGIN, ROW, SHEET
+from .table import Column, Context, Finding, Table
 from .texts import Texts
 from .types import DataType, Kind
 

@@ -11,11 +11,10 @@ from ..errors import PrepworkError
 from ..matching import did_you_mean, free_name
 from ..wording import listed
 from .cells import Cells, Missing
+from .origin import ORIGIN
 from .texts import Evidence, Texts
 from .types import DataType
 
-FILE, SHEET, ROW = "file", "sheet", "row"
-ORIGIN = {FILE: pl.String, SHEET: pl.String, ROW: pl.Int64}
 MOST_COLUMNS = 20_000
 
 

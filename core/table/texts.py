@@ -7,7 +7,9 @@ import polars as pl
 
 from .cells import PRECISION, Cells, Moments, Numbers, exact_dtype
 from .date_formats import ISO_DAY, ISO_TIME, Grain, date_format, read_iso
-from .inference import VALUE, Inference, infer, may_be_doubtful
+from .inference import Inference, infer
+from .origin import ROW
+from .tally import VALUE, Tally
 from .types import DATETIME, NUMBER, TEXT, DataType, Kind
 
 
@@ -15,70 +17,65 @@ from .types import DATETIME, NUMBER, TEXT, DataType, Kind
 class _Size:
     digits: int
     scale: int
-    only_digits: bool  # no point and no exponent
+    has_points: bool
+    has_exponents: bool
+    all_fit: bool
 
 
 class Evidence:
     """All values that a column had when it was written. Each question about them is asked of the data once."""
 
     def __init__(self, frame: pl.LazyFrame, text: pl.Expr, before: Cells | None = None) -> None:
-        self._values = frame.select(text.alias(VALUE))
+        self._tally = Tally(frame, text)
         self._before = before
         self._sizes: dict[DataType, _Size] = {}
-        self._all_fit: dict[DataType, bool] = {}
 
     @cached_property
     def inference(self) -> Inference:
-        return infer(self._values, lambda: self._before and self._before.type)
+        return infer(self._tally, lambda: self._before and self._before.type)
 
     @property
     def asked(self) -> bool:
         return "inference" in vars(self)
 
     def doubt(self) -> str | None:
-        return self.inference.doubt if self.asked or may_be_doubtful(self._values) else None
+        """The first values are tried first, to spare a full pass over a column that no step reads."""
+        return self.inference.doubt if self.asked or not infer(self._tally.start(1000)).settled else None
 
     def size(self, type: DataType) -> _Size:
         """How many digits the numbers need. It is measured on every run, since next month's may need more."""
         if type not in self._sizes:
-            plain = pl.col("plain")
-            mark = plain.str.find("[eE]").cast(pl.Int64)
-            point = plain.str.find(".", literal=True).cast(pl.Int64)
-            end = mark.fill_null(plain.str.len_bytes())
-            exponent = plain.str.slice(mark + 1).cast(pl.Int64).fill_null(0)
-            digits, scale, marked, all_fit = (
-                self._values.with_columns(plain=type.plain_number(pl.col(VALUE)))
-                .select(
-                    digits=(point.fill_null(end) + exponent - plain.str.starts_with("-")).max(),
-                    scale=((end - point - 1).fill_null(0) - exponent).max(),
-                    marked=(point.is_not_null() | mark.is_not_null()).any(),
-                    all_fit=plain.count() == pl.col(VALUE).count(),
-                )
-                .collect()
-                .row(0)
-            )
-            self._sizes[type] = _Size(max(digits or 0, 1), max(scale or 0, 0), not marked)
-            self._all_fit[type] = all_fit
+            size = self._measure(type, exponents=False)  # they are rare, and slow to look for
+            self._sizes[type] = self._measure(type, exponents=True) if size.has_exponents else size
         return self._sizes[type]
+
+    def _measure(self, type: DataType, *, exponents: bool) -> _Size:
+        plain = pl.col("plain")
+        point, end = plain.str.find(".", literal=True).cast(pl.Int64), plain.str.len_bytes().cast(pl.Int64)
+        exponent: pl.Expr | int = 0
+        if exponents:
+            end = plain.str.find("[eE]").cast(pl.Int64).fill_null(end)
+            exponent = plain.str.slice(end + 1).cast(pl.Int64, strict=False).fill_null(0)
+        measures = self._tally.frame.with_columns(plain=type.plain_number(VALUE)).select(
+            digits=(point.fill_null(end) + exponent - plain.str.starts_with("-")).max().fill_null(1).clip(1),
+            scale=((end - point - 1).fill_null(0) - exponent).max().fill_null(0).clip(0),
+            has_points=point.is_not_null().any(),
+            has_exponents=plain.str.contains_any(["e", "E"]).any(),
+            all_fit=plain.count() == VALUE.count(),
+        )
+        return _Size(**measures.collect().row(0, named=True))
 
     @cached_property
     def iso_grain(self) -> Grain:
-        text = pl.col(VALUE)
-        is_day = text.str.contains(ISO_DAY)
-        days, clocks, times = (
-            self._values.select(
-                days=is_day.any(),
-                clocks=(is_day & (text.str.len_bytes() > 10)).any(),
-                times=text.str.contains(ISO_TIME).any(),
-            )
-            .collect()
-            .row(0)
+        is_day = VALUE.str.contains(ISO_DAY)
+        _, days, clocks, times = self._tally.count(
+            is_day, is_day & (VALUE.str.len_bytes() > 10), VALUE.str.contains(ISO_TIME)
         )
         return "datetime" if clocks else "time" if times and not days else "date"
 
     def all_fit(self, type: DataType) -> bool:
         """True only if a measurement has already shown it."""
-        return self._all_fit.get(type, False)
+        return type in self._sizes and self._sizes[type].all_fit
 
 
 @dataclass(frozen=True, eq=False)
@@ -90,7 +87,7 @@ class Texts(Cells):
     @classmethod
     def of(cls, text: str) -> "Texts":
         expr = pl.lit(text or None, pl.String)
-        return cls(expr, TEXT, evidence=Evidence(pl.LazyFrame(), expr))
+        return cls(expr, TEXT, evidence=Evidence(pl.LazyFrame({ROW: [1]}), expr))
 
     @classmethod
     def written(cls, text: pl.Expr, declared: DataType | None = None) -> "Texts":
@@ -136,7 +133,7 @@ class Texts(Cells):
         plain = self.expr if all_plain else spelling.plain_number(self.expr)
         if size.digits + size.scale > PRECISION:
             return Numbers.floats(plain.cast(pl.Float64, strict=False))
-        if not size.only_digits:
+        if size.has_points or size.has_exponents:
             plain = plain.cast(pl.Decimal(PRECISION, size.scale), strict=False)
         return Numbers(plain.cast(exact_dtype(size.digits, size.scale), strict=False), size.digits, size.scale)
 
