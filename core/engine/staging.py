@@ -80,15 +80,15 @@ class Staging:
 
     def surveyed(self, source: Source) -> Survey | None:
         """The survey, if it has been made."""
+        name = self._name(source, "survey")
         with suppress(OSError, ValueError):
-            if path := self._cache.find(self._name(source, "survey")):
+            if path := self._cache.find(name):
                 rows, types = json.loads(path.read_bytes())
                 return Survey(rows, types_from_json(types))
         return None
 
-    def purge(self, source: Source) -> None:
-        for path in source.files:
-            self._cache.purge(digest(path))
+    def purge(self, path: Path) -> None:
+        self._cache.purge(digest(path))
 
     def _name(self, source: Source, ending: str) -> str:
         return f"{digest(source.files[0])}-{source_key(source)}.{ending}"

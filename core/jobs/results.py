@@ -1,0 +1,50 @@
+"""A finished job's folder: its rows, its profile, and the downloads made from them."""
+
+import json
+from collections.abc import Callable
+from dataclasses import asdict, dataclass
+from pathlib import Path
+
+from ..errors import PrepworkError
+from ..insight.profile import Distribution, Quality, distribution, quality
+from ..storage import writers
+from ..storage.atomic import replacing
+from ..table import Table
+
+
+@dataclass(frozen=True)
+class Results:
+    folder: Path
+
+    @property
+    def rows(self) -> Path:
+        return self.folder / "rows.parquet"
+
+    def table(self) -> Table:
+        if not self.rows.exists():
+            raise PrepworkError(f"This job's result is no longer in {self.folder}. Run the job again.")
+        return writers.read_table(self.rows)
+
+    def write_profile(self, progress: Callable[[float], None]) -> None:
+        table, profiles = self.table(), []
+        for column, counts in zip(table.columns, quality(table), strict=True):
+            progress(len(profiles) / len(table.columns))
+            profiles.append([asdict(counts), asdict(distribution(table, column))])
+        with replacing(self.folder / "profile.json") as draft:
+            draft.write_text(json.dumps(profiles), encoding="utf-8")
+
+    def profile(self) -> list[tuple[Quality, Distribution]]:
+        stored = json.loads((self.folder / "profile.json").read_bytes())
+        return [(Quality(**counts), Distribution(**spread)) for counts, spread in stored]
+
+    def download_path(self, format: writers.Format) -> Path:
+        return self.folder / f"download.{format}"
+
+    def download(self, format: writers.Format, progress: Callable[[int], None] = lambda _: None) -> Path:
+        """Made the first time that it is asked for."""
+        path = self.download_path(format)
+        if not path.exists():
+            table = self.table()
+            with replacing(path) as draft:
+                writers.write(table, draft, format, progress)
+        return path

@@ -1,0 +1,103 @@
+"""What a job does. This is the program of the process that a worker starts for each job."""
+
+import os
+import signal
+import sys
+import time
+from threading import Lock, Thread
+
+from ..catalog.catalog import Catalog, fetch
+from ..catalog.tables import Dataset, Job, Status, Task
+from ..engine.runs import Run
+from ..engine.staging import Staging
+from ..errors import explain
+from ..storage.atomic import replacing
+from ..wording import counted
+from . import queue
+from .home import Home
+from .lineages import freeze, lineage_of
+from .results import Results
+
+_PROGRESS_SECONDS = 0.2
+
+
+class Performance:
+    def __init__(self, home: Home, catalog: Catalog, job_id: int) -> None:
+        self._home, self._catalog = home, catalog
+        self._staging = Staging(home.staged)
+        self._reported, self._reporting = (0.0, 0.0), Lock()
+        with catalog.reading() as session:
+            self._job = fetch(session, Job, job_id)
+
+    def perform(self) -> None:
+        try:
+            {Task.RUN: self._run, Task.READ: self._read, Task.EXPORT: self._export}[self._job.task]()
+            status, message = Status.DONE, "Done"
+        except Exception as error:
+            status, message = Status.FAILED, explain(error)
+        with self._catalog.writing() as session:
+            if job := queue.running(session, self._job.id):
+                queue.end(job, status, message)
+
+    def _run(self) -> None:
+        """The result is made durable first. Then one transaction makes it visible."""
+        versions = self._job.orders["versions"]
+        with self._catalog.reading() as session:
+            lineage = lineage_of(session, self._home, self._job.dataset_id, versions)
+        run, results = Run(lineage, self._staging, self._progress), Results(self._home.job(self._job.id))
+        results.folder.mkdir(parents=True, exist_ok=True)
+        with replacing(results.rows) as draft:
+            report = run.store(draft)
+        results.write_profile(lambda share: self._progress(0.9 + 0.1 * share, "Profiling the result"))
+        with self._catalog.writing() as session:
+            if not (job := queue.running(session, self._job.id)):
+                return
+            job.rows_in, job.rows_out, job.warnings = report.rows_in, report.rows_out, report.warnings
+            queue.end(job, Status.DONE, "Done")
+            for dataset_id, inferred in run.inferred().items():
+                dataset = fetch(session, Dataset, dataset_id)
+                if dataset.version_id == versions[str(dataset_id)]:  # else it was edited meanwhile
+                    freeze(session, dataset, inferred)
+
+    def _read(self) -> None:
+        with self._catalog.reading() as session:
+            source = lineage_of(session, self._home, self._job.dataset_id).source
+        self._staging.survey(source)
+
+    def _export(self) -> None:
+        with self._catalog.reading() as session:
+            rows = fetch(session, Job, self._job.orders["job"]).rows_out or 1
+        Results(self._home.job(self._job.orders["job"])).download(
+            self._job.orders["format"], lambda done: self._progress(done / rows, f"{counted(done, 'row')} written")
+        )
+
+    def _progress(self, share: float, doing: str) -> None:
+        """Polars calls this from its own threads, and far more often than anyone can read."""
+        with self._reporting:
+            when, shown = self._reported
+            if time.monotonic() < when + _PROGRESS_SECONDS and share < shown + 0.05:
+                return
+            self._reported = time.monotonic(), share
+            with self._catalog.writing() as session:
+                if job := queue.running(session, self._job.id):
+                    job.progress, job.message = max(share, job.progress), doing
+
+
+def main() -> None:
+    """Gets ready, waits for a job's id on standard input, and performs it."""
+    signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C is for the worker, which then ends this process
+    home = Home.at(sys.argv[1])
+    catalog = Catalog(home.catalog)
+    if job_id := sys.stdin.readline().strip():
+        Thread(target=_end_with_the_worker, daemon=True).start()
+        Performance(home, catalog, int(job_id)).perform()
+    os._exit(0)
+
+
+def _end_with_the_worker() -> None:
+    sys.stdin.read()
+    os._exit(1)
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,139 @@
+"""Files as sources: uploading, previewing, importing, and reading them in full."""
+
+import shutil
+import time
+from collections.abc import Sequence
+from contextlib import suppress
+from dataclasses import dataclass
+from pathlib import Path
+from typing import IO
+from uuid import uuid4
+
+from sqlmodel import Session, col, select
+
+from ..catalog.catalog import added, fetch
+from ..catalog.tables import Dataset, DatasetKind, Job, Status, Task, now
+from ..engine.lineage import Lineage
+from ..engine.samples import Sample
+from ..engine.staging import Survey, source_key
+from ..errors import PrepworkError
+from ..jobs.lineages import ancestry, source_of
+from ..storage.names import file_name
+from ..storage.source import ReadOptions, Source
+from . import standalone
+from .parts import Parts, checked_folder, checked_name
+from .standalone import PathLike
+
+_READ_AT_ONCE_BYTES = 3 * 10**6
+_UNSAVED_UPLOAD_SECONDS = 24 * 3600
+
+
+@dataclass(frozen=True)
+class Location:
+    path: Path
+    size: int | None  # None if the file has gone missing
+    modified: float | None
+
+
+class Sources:
+    def __init__(self, parts: Parts) -> None:
+        self._parts = parts
+
+    def receive(self, name: str, content: IO[bytes]) -> Path:
+        """Keep an upload where it can be previewed. Importing it moves it into the workspace for good."""
+        incoming = self._parts.home.incoming
+        for folder in incoming.glob("*"):
+            with suppress(OSError):
+                if folder.stat().st_mtime < time.time() - _UNSAVED_UPLOAD_SECONDS:
+                    shutil.rmtree(folder)
+        path = incoming / uuid4().hex / file_name(name)
+        incoming.parent.mkdir(mode=0o700, exist_ok=True)
+        path.parent.mkdir(parents=True)
+        with path.open("wb") as file:
+            shutil.copyfileobj(content, file)
+        return path
+
+    def preview(self, files: PathLike | Sequence[PathLike], options: ReadOptions | None = None) -> Sample:
+        """The first rows, as importing would read them."""
+        return self._parts.samples.after(Lineage(standalone.source_of(files, options)), save=False)[0]
+
+    def add(
+        self, files: PathLike | Sequence[PathLike], options: ReadOptions | None = None, *, name: str = "", folder: str = ""
+    ) -> Dataset:
+        """Make an imported dataset, which only points at its files. Several are stacked by column name."""
+        source = standalone.source_of(files, options)
+        sample = self.preview(source.files, options)
+        first, sheet = source.files[0], sample.found.sheet
+        suggested = f"{first.stem} and {len(source.files) - 1} more" if source.files[1:] else first.name
+        dataset = Dataset(
+            kind=DatasetKind.IMPORTED,
+            name=checked_name(name or suggested, "dataset"),
+            folder=checked_folder(folder),
+            # The sheet is kept by name, so that a new first sheet cannot take its place.
+            options=source.options.model_copy(update={"sheet": sheet}).model_dump(exclude_none=True),
+            created_by=self._parts.user,
+        )
+        with self._parts.catalog.writing() as session:
+            self._point(added(session, dataset), source)
+        self.survey(dataset.id)
+        return dataset
+
+    def relocate(self, dataset_id: int, files: PathLike | Sequence[PathLike], options: ReadOptions | None = None) -> None:
+        """Point an imported dataset at other files, or read them in another way."""
+        with self._parts.catalog.reading() as session:
+            old = fetch(session, Dataset, dataset_id)
+        if old.kind != DatasetKind.IMPORTED:
+            raise PrepworkError(f'"{old.name}" is not an imported dataset, so it has no files of its own.')
+        source = standalone.source_of(files, options or ReadOptions.model_validate(old.options))
+        self.preview(source.files, source.options)
+        with self._parts.catalog.writing() as session:
+            dataset = fetch(session, Dataset, dataset_id)
+            dataset.options, dataset.updated_at = source.options.model_dump(exclude_none=True), now()
+            self._point(dataset, source)
+            release(self._parts, session, old)
+
+    def locations(self, dataset_id: int) -> list[Location]:
+        """Where a dataset's rows come from in the end."""
+        return [
+            Location(path, path.stat().st_size, path.stat().st_mtime) if path.is_file() else Location(path, None, None)
+            for path in self._parts.lineage(dataset_id).source.files
+        ]
+
+    def survey(self, dataset_id: int) -> Survey | None:
+        """The source's row count and types, if it has been read in full. If not, the worker is asked to read it."""
+        with self._parts.catalog.reading() as session:
+            *_, imported = ancestry(session, dataset_id)
+        source, staging = source_of(self._parts.home, imported), self._parts.staging
+        if found := staging.surveyed(source):
+            return found
+        if sum(path.stat().st_size for path in source.files) < _READ_AT_ONCE_BYTES:
+            return staging.survey(source)
+        orders = {"source": source_key(source)}
+        with self._parts.catalog.writing() as session:
+            reads = select(Job).where(Job.dataset_id == imported.id, Job.task == Task.READ).order_by(col(Job.id).desc())
+            last = session.exec(reads).first()
+            if not last or last.orders != orders or last.status == Status.DONE:  # a failed read is not tried for ever
+                session.add(Job(dataset_id=imported.id, task=Task.READ, orders=orders, created_by=self._parts.user))
+        return None
+
+    def _point(self, dataset: Dataset, source: Source) -> None:
+        home, files = self._parts.home, []
+        for path in source.files:
+            if path.is_relative_to(home.incoming):
+                kept = home.uploads / uuid4().hex / path.name
+                kept.parent.mkdir(parents=True)
+                shutil.copyfile(path, kept)  # the upload may be imported again, for another of its sheets
+                path = kept
+            files.append(path.relative_to(home.root).as_posix() if path.is_relative_to(home.uploads) else str(path))
+        dataset.files, dataset.uploaded = files, not any(Path(file).is_absolute() for file in files)
+
+
+def release(parts: Parts, session: Session, dataset: Dataset) -> None:
+    """Remove the workspace's copies of the files that the dataset had, where no dataset points at them any more."""
+    session.flush()
+    in_use = {file for files in session.exec(select(Dataset.files)) for file in files}
+    for file in set(dataset.files) - in_use:
+        path = parts.home.root / file
+        parts.staging.purge(path)
+        if not Path(file).is_absolute():  # an upload: the user's own file is wherever it was uploaded from
+            shutil.rmtree(path.parent, ignore_errors=True)
