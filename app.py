@@ -1,0 +1,30 @@
+"""Navigation, and the server around it. Start it with `prepwork` or `streamlit run app.py`."""
+
+from pathlib import Path
+
+import streamlit as st
+from starlette.middleware import Middleware
+
+from pages.components.shell import frame
+from pages.server.downloads import ROUTES
+from pages.server.guard import Guard
+from pages.server.lifespan import with_worker
+
+PAGES = Path(__file__).parent / "pages"
+
+
+def main() -> None:
+    pages = [
+        st.Page(PAGES / "datasets.py", title="Datasets", icon=":material/database:", default=True),
+        st.Page(PAGES / "import_data.py", title="Import", icon=":material/upload:"),
+        st.Page(PAGES / "jobs.py", title="Jobs", icon=":material/play_circle:"),
+        st.Page(PAGES / "dataset_details.py", title="Dataset details", visibility="hidden"),
+        st.Page(PAGES / "transformer.py", title="Transformer", visibility="hidden"),
+    ]
+    page = st.navigation(pages, position="top")
+    with frame(page.title):
+        page.run()
+
+
+# A callable, because with a script a page's URL would skip this file on a cold server.
+app = st.App(main, routes=ROUTES, middleware=[Middleware(Guard)], lifespan=with_worker)

@@ -45,7 +45,9 @@ def list_datasets(
     source = func.coalesce(Flow.name, case((col(Dataset.uploaded), UPLOADED), else_=THIS_MACHINE))
     conditions: list[Any] = [col(Dataset.kind) == kind] if kind else []
     if folder is not None:
-        conditions.append(or_(col(Dataset.folder) == folder, col(Dataset.folder).startswith(f"{folder}/", autoescape=True)))
+        conditions.append(
+            or_(col(Dataset.folder) == folder, col(Dataset.folder).startswith(f"{folder}/", autoescape=True))
+        )
     searched = func.lower(col(Dataset.name) + " " + Dataset.description + " " + Dataset.folder + " " + source)
     conditions += [searched.contains(word, autoescape=True) for word in search.lower().split()]
     shown = col(Dataset.id), col(Dataset.kind), col(Dataset.name), col(Dataset.folder)

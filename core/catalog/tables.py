@@ -1,5 +1,6 @@
 """The catalog's tables. A change here needs a migration; a test compares the two."""
 
+import re
 from datetime import UTC, datetime
 from enum import StrEnum
 from typing import Any
@@ -74,6 +75,11 @@ class Dataset(Record, table=True):
     version_id: int | None = None  # the current recipe
     undone: list[int] = Field(default_factory=list, sa_type=JSON)  # versions that Redo brings back, last first
     revision: int = 0  # counts people's changes, so that a stale editor is noticed
+
+    @property
+    def stem(self) -> str:
+        """Its name without a file's extension."""
+        return re.sub(r"(?<=.)\.[A-Za-z]{3,4}$", "", self.name) if self.kind == DatasetKind.IMPORTED else self.name
 
 
 class RecipeVersion(Record, table=True):

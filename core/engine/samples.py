@@ -15,9 +15,10 @@ from ..steps.step import RowByRow
 from ..storage.source import ReadOptions, Source
 from ..table import Context, Table
 from ..table.description import Description, describe, restore
+from ..wording import counted
 from .cache import DiskCache, MemoryCache, key_of
 from .lineage import Lineage
-from .staging import Staging, source_key
+from .staging import Staging, Survey, source_key
 from .stepping import apply_entry, blaming, collect_with, doubt_about
 
 SAMPLE_ROWS = 10_000
@@ -30,6 +31,7 @@ class Facts:
     """What a sample knows besides its rows."""
 
     source_rows: int  # an estimate, unless `complete`
+    sampled: int  # how many of them it was made from
     complete: bool  # it was made from every row of the source
     notes: list[str]  # from reading the source
     found: dict[str, object]  # the read options that were used
@@ -57,6 +59,17 @@ class Sample:
         untyped = self.view.table.untyped().items()
         return {name: doubt for name, cells in untyped if (doubt := doubt_about(name, cells))}
 
+    def caption(self, survey: Survey | None = None) -> str:
+        """What these rows are, in one line."""
+        facts = self.facts
+        size = f"{counted(self.frame.height, 'row')}, {counted(len(self.view.table.columns), 'column')}"
+        if facts.complete:
+            return f"{size} · All of the data"
+        total = f"{survey.rows:,}" if survey else f"about {float(f'{facts.source_rows:.2g}'):,.0f}"
+        parts = [size, f"Sample: from the first {facts.sampled:,} of {total} source rows"]
+        parts += ["Totals, ranks and order cover the sample only"] * facts.across_rows
+        return " · ".join(parts + ["Types are provisional until the whole file is read"] * (not survey))
+
     @property
     def found(self) -> ReadOptions:
         return ReadOptions.model_validate(self.facts.found)
@@ -68,7 +81,9 @@ class Samples:
         self._memory: MemoryCache[Sample] = MemoryCache(_MEMORY_BUDGET)
         self._disk = DiskCache(folder, _DISK_BUDGET, protected_seconds=0)
 
-    def after(self, lineage: Lineage, steps: int | None = None, *, save: bool = True) -> tuple[Sample, StepError | None]:
+    def after(
+        self, lineage: Lineage, steps: int | None = None, *, save: bool = True
+    ) -> tuple[Sample, StepError | None]:
         """The data after so many steps (all, by default), or else before the first broken one, with its error."""
         context = Context()
         entries = lineage.recipe.entries[:steps]
@@ -111,8 +126,9 @@ class Samples:
             return Sample(key, upstream.frame, upstream.columns, replace(upstream.facts, warnings=[]))
         loaded = self._staging.first_rows(lineage.input, SAMPLE_ROWS, context)
         table, first = loaded.table.assume(lineage.recipe.types), loaded.readings[0]
-        facts = Facts(loaded.rows, loaded.complete, loaded.notes, first.found.model_dump(), first.sheets, [])
-        return Sample(key, table.frame.collect().rechunk(), describe(table), facts)
+        frame, found = table.frame.collect().rechunk(), first.found.model_dump()
+        facts = Facts(loaded.rows, frame.height, loaded.complete, loaded.notes, found, first.sheets, [])
+        return Sample(key, frame, describe(table), facts)
 
     def _find(self, key: str) -> Sample | None:
         if sample := self._memory.find(key):

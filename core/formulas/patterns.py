@@ -26,7 +26,7 @@ _TOKENS = {
     "alpha-numeric": "[A-Za-z0-9]",
     "alphanum-underscore": "[A-Za-z0-9_]",
     "delim": _DELIMITER,
-    "delim-ws": rf"(?:\s*[:,/\-.|]\s*|\s+)",
+    "delim-ws": r"(?:\s*[:,/\-.|]\s*|\s+)",
     "start": "^",
     "end": "$",
     "hashtag": r"(?:#\w+)",
@@ -84,9 +84,9 @@ class Pattern:
         except (regex.error, RecursionError) as error:
             raise PrepworkError(f"{self} is not a valid pattern: {error}.") from None
 
-    def runs_in_polars(self, around: str = "{}") -> bool:
+    def runs_in_polars(self) -> bool:
         """Polars is much faster, but has no look-around or back-references."""
-        return self.compiled and polars_accepts(around.replace("{}", self.regex))  # type: ignore[no-any-return]
+        return bool(self.compiled) and polars_accepts(self.regex)
 
     def matches(self, text: str, start: int = 0, end: int | None = None) -> Iterator[re.Match[str]]:
         try:

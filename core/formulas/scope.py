@@ -59,7 +59,9 @@ class Scope:
         if report and not cells.all_read_as(kind):
             self.warn(
                 cells.expr.is_not_null() & values.expr.is_null(),
-                lambda rows: f"{cells.label} is not {kind.noun} in {counted(rows, 'row')}, and counts as missing there.",
+                lambda rows: (
+                    f"{cells.label} is not {kind.noun} in {counted(rows, 'row')}, and counts as missing there."
+                ),
             )
         return values
 

@@ -55,7 +55,9 @@ def distribution(table: Table, column: Column) -> Distribution:
     if not isinstance(values, Numbers | Moments):
         text = pl.col("text")
         top = table.frame.select(text=values.text()).drop_nulls().group_by(text).len()
-        top = top.top_k(_TOP_VALUES, by=["len", text], reverse=[False, True]).sort("len", text, descending=[True, False])
+        top = top.top_k(_TOP_VALUES, by=["len", text], reverse=[False, True]).sort(
+            "len", text, descending=[True, False]
+        )
         found = top.collect()
         return Distribution([label[:_LONGEST_LABEL] for label in found["text"]], found["len"].to_list())
     valid = table.frame.select(value=values.expr).drop_nulls().collect()

@@ -40,4 +40,6 @@ def end(job: Job, status: Status, message: str) -> None:
 
 def abandoned(session: Session) -> list[Job]:
     """Running jobs whose worker has stopped giving signs of life."""
-    return list(session.exec(select(Job).where(Job.status == Status.RUNNING, col(Job.heartbeat_at) < now() - SILENT_FOR)))
+    return list(
+        session.exec(select(Job).where(Job.status == Status.RUNNING, col(Job.heartbeat_at) < now() - SILENT_FOR))
+    )

@@ -26,7 +26,8 @@ class Results:
         return writers.read_table(self.rows)
 
     def write_profile(self, progress: Callable[[float], None]) -> None:
-        table, profiles = self.table(), []
+        table = self.table()
+        profiles: list[object] = []
         for column, counts in zip(table.columns, quality(table), strict=True):
             progress(len(profiles) / len(table.columns))
             profiles.append([asdict(counts), asdict(distribution(table, column))])

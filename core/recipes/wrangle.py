@@ -62,7 +62,9 @@ def parse_step(text: str) -> Step:
 
 def make_step(step: type[Step], values: Mapping[str, Any], *, in_wrangle: bool = False) -> Step:
     """Errors name a parameter as Wrangle does, or by its title in the form."""
-    names = {key: f"{p.name}:" if in_wrangle else f"“{p.title}”" for p in step.parameters() for key in (p.field, p.name)}
+    names = {
+        key: f"{p.name}:" if in_wrangle else f"“{p.title}”" for p in step.parameters() for key in (p.field, p.name)
+    }
     if lacking := [names[p.field] for p in step.parameters() if p.required and p.field not in values]:
         example = f" For example, {step.example()}" if in_wrangle else ""
         raise IncompleteError(f"{step.verb if in_wrangle else step.title} needs {listed(lacking)}{example or '.'}")
@@ -78,7 +80,9 @@ def _step_for(statement: Statement, text: str) -> type[Step]:
     kinds = [word(argument.values[0]) or "" for argument in statement.arguments if argument.name.lower() == "type"]
     step = known.get(f"{verb} type: {''.join(kinds).lower()}") or known.get(verb)
     if step is None:
-        raise PlacedError(f'no step "{statement.verb}".{did_you_mean(verb, STEPS)}', text, statement.start, statement.end)
+        raise PlacedError(
+            f'no step "{statement.verb}".{did_you_mean(verb, STEPS)}', text, statement.start, statement.end
+        )
     return step
 
 

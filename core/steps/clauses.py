@@ -76,6 +76,11 @@ class Matching(Step):
 
     def sought(self) -> str:
         """The match clauses in English."""
-        bounds = {"after": self.after, "from": self.from_ or self.start, "before": self.before, "to": self.to or self.end}
+        bounds = {
+            "after": self.after,
+            "from": self.from_ or self.start,
+            "before": self.before,
+            "to": self.to or self.end,
+        }
         words = [str(self.on or "the text"), *(f"{name} {bound}" for name, bound in bounds.items() if bound)]
         return " ".join(words) + (f" at {'–'.join(map(str, self.at))}" if self.at else "")

@@ -37,7 +37,9 @@ class Header(Step):
         texts = [table.text(name).alias(str(position)) for position, name in enumerate(table.names)]
         found = candidates.select("index", *texts).head(1).collect()
         if not found.height:
-            raise PrepworkError(f"there is no {f'source row {self.sourcerownumber}' if self.sourcerownumber else 'row'} here.")
+            raise PrepworkError(
+                f"there is no {f'source row {self.sourcerownumber}' if self.sourcerownumber else 'row'} here."
+            )
         index, *cells = found.row(0)
         names = distinct_names(cell or old for cell, old in zip(cells, table.names, strict=True))
         # With the names gone from the cells, the types are open again.

@@ -16,7 +16,9 @@ from ..formulas.spelling import quote, quote_column
 from ..table import DataType
 from .selectors import Between, Like, Selector
 
-Widget = Literal["column", "order", "formula", "name", "text", "whole", "flag", "choice", "pattern", "type", "pair", "part"]
+Widget = Literal[
+    "column", "order", "formula", "name", "text", "whole", "flag", "choice", "pattern", "type", "pair", "part"
+]
 
 
 @dataclass(frozen=True)

@@ -65,7 +65,7 @@ class Step(BaseModel):
     not_in_form: ClassVar[tuple[str, ...]] = ()
 
     @classmethod
-    def __pydantic_init_subclass__(cls) -> None:
+    def __pydantic_init_subclass__(cls, **_: Any) -> None:
         if "verb" in vars(cls):
             STEPS[cls.verb] = cls
 

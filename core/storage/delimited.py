@@ -129,13 +129,17 @@ def _regularity(lines: list[str], separator: str) -> tuple[bool, bool, float]:
     return len(rows.stray_quotes) * 2 < len(widths), split.total() == len(widths), max(split.values()) / len(widths)
 
 
-def _read(data: bytes, dialect: _Dialect, options: ReadOptions, most: int | None) -> tuple[Reading, pl.DataFrame, _Rows]:
+def _read(
+    data: bytes, dialect: _Dialect, options: ReadOptions, most: int | None
+) -> tuple[Reading, pl.DataFrame, _Rows]:
     layout = dialect.layout
     rows = _Rows(_lines(data, dialect.encoding), dialect.separator)
     try:
         frame = to_frame(islice(rows, most and most + layout.header_row), layout)
     except UnicodeError as error:
-        raise PrepworkError(f"it is not {dialect.encoding} text after row {len(rows.widths):,}. Set the encoding.") from error
+        raise PrepworkError(
+            f"it is not {dialect.encoding} text after row {len(rows.widths):,}. Set the encoding."
+        ) from error
     notes = [*layout.notes, *blank_rows_note(frame[ROW], layout), *_irregular_rows(rows, layout, frame.width - 1)]
     if dialect.encoding not in _UNICODE and not options.encoding:
         notes.append(f"it is not UTF-8, and was read as {dialect.encoding}. If accents look wrong, set the encoding.")

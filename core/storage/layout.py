@@ -120,7 +120,9 @@ def to_frame(rows: Iterable[Row], layout: Layout) -> pl.DataFrame:
     parts = [pl.DataFrame(schema={ROW: pl.Int64} | {field(i): pl.String for i in range(len(layout.names))})]
     while batch := list(islice(rows, _BATCH)):
         column_names(layout, max(map(len, batch)))  # refuses a width past the limit
-        columns = (pl.Series(field(i), cells, pl.String).replace("", None) for i, cells in enumerate(zip_longest(*batch)))
+        columns = (
+            pl.Series(field(i), cells, pl.String).replace("", None) for i, cells in enumerate(zip_longest(*batch))
+        )
         parts.append(pl.DataFrame([pl.int_range(first, first + len(batch), eager=True).alias(ROW), *columns]))
         first += len(batch)
     frame = without_blanks(pl.concat(parts, how="diagonal").lazy(), max(part.width for part in parts) - 1).collect()

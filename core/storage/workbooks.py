@@ -26,8 +26,11 @@ def stage(path: Path, options: ReadOptions, target: Path) -> Reading:
             candidates = (book.get_sheet_by_name(name, load_merged_cells=False) for name in names)
             sheet = next((sheet for sheet in candidates if sheet.start), None)
             if sheet is None or sheet.start is None:
-                raise PrepworkError("it is empty." if options.sheet is None else f'the sheet "{options.sheet}" is empty.')
-            rows = [[]] * sheet.start[0] + [[_text(cell) for cell in row] for row in sheet.to_python(preserve_errors=True)]
+                raise PrepworkError(
+                    "it is empty." if options.sheet is None else f'the sheet "{options.sheet}" is empty.'
+                )
+            rows: list[list[str]] = [[]] * sheet.start[0]
+            rows += [[_text(cell) for cell in row] for row in sheet.to_python(preserve_errors=True)]
     except PasswordError:
         raise PrepworkError("it is protected by a password. Save a copy without one.") from None
     except CalamineError as error:
@@ -39,7 +42,9 @@ def stage(path: Path, options: ReadOptions, target: Path) -> Reading:
     if options.sheet is None and len(sheets) > 1:
         notes.append(f'only the sheet "{sheet.name}" was read, of {listed(sheets)}.')
     found = ReadOptions(sheet=sheet.name, header_row=layout.header_row)
-    return Reading(names=column_names(layout, frame.width - 1), rows=frame.height, found=found, notes=notes, sheets=sheets)
+    return Reading(
+        names=column_names(layout, frame.width - 1), rows=frame.height, found=found, notes=notes, sheets=sheets
+    )
 
 
 def _worksheets(book: CalamineWorkbook) -> list[str]:

@@ -68,7 +68,9 @@ def multiply(a: Numbers, b: Numbers) -> Numbers:
         return Numbers(a.expr.cast(exact_dtype(digits, scale)) * b.expr, digits, scale)
     # The product takes the larger scale of the two. Widening the smaller number to it cannot overflow needlessly.
     dtype = pl.Decimal(PRECISION, scale)
-    left, right = (number.expr.cast(dtype, strict=False) if (number.scale or 0) > scale else number.expr for number in (a, b))
+    left, right = (
+        number.expr.cast(dtype, strict=False) if (number.scale or 0) > scale else number.expr for number in (a, b)
+    )
     fits, smaller = (a.real() * b.real()).abs() < 10.0**digits * (1 - 1e-15), a.real().abs() <= b.real().abs()
     product = pl.coalesce(
         pl.when(fits & smaller).then(left).cast(dtype, strict=False) * right,

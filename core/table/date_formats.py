@@ -83,10 +83,7 @@ class DateFormat:
         for letters, part, default in needed:
             if not self.has(letters):
                 text, layout = text + f"|{default}", f"{layout}|{part}"
-        if self.grain == "date":
-            moments = text.str.to_date(layout, strict=False)
-        else:
-            moments = _to_datetime(text, layout)
+        moments = text.str.to_date(layout, strict=False) if self.grain == "date" else _to_datetime(text, layout)
         if "yy" in self.tokens:  # Polars takes 69 for 2069
             moments = pl.when(moments.dt.year() == 2069).then(moments.dt.offset_by("-100y")).otherwise(moments)
         return moments.dt.time() if self.grain == "time" else moments

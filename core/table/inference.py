@@ -119,7 +119,9 @@ def _date_types(text: str) -> list[DataType]:
         return []
     clock = ""
     if match["clock"]:
-        clock = ("hh" if match["half"] else "HH") + ":mm" + ":ss" * bool(match["second"]) + ".SSS" * bool(match["milli"])
+        clock = (
+            ("hh" if match["half"] else "HH") + ":mm" + ":ss" * bool(match["second"]) + ".SSS" * bool(match["milli"])
+        )
         clock += match["half"][:-2] + "a" if match["half"] else ""
     if not match["day"]:
         return [DataType(Kind.DATETIME, clock)]

@@ -34,7 +34,7 @@ class Tally:
 
     @cached_property
     def frame(self) -> pl.LazyFrame:
-        """Each value with the `times` that it counts. A column that repeats itself is reduced to its distinct values."""
+        """Each value with the `times` that it counts. A column that repeats itself is cut to its distinct values."""
         if len(self._glimpse) > 1000 and self._glimpse.n_unique() < 0.9 * len(self._glimpse):
             return self._filled.group_by(VALUE).len("times").collect().lazy()
         return self._filled.with_columns(times=pl.lit(1, pl.UInt32))

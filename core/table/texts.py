@@ -32,7 +32,7 @@ class Evidence:
 
     @cached_property
     def inference(self) -> Inference:
-        return infer(self._tally, lambda: self._before and self._before.type)
+        return infer(self._tally, lambda: self._before.type if self._before else None)
 
     @property
     def asked(self) -> bool:

@@ -2,7 +2,6 @@
 
 import shutil
 from dataclasses import dataclass
-from pathlib import PurePath
 from typing import Any
 
 from sqlmodel import Session, col, select
@@ -16,6 +15,7 @@ from ..jobs.lineages import ancestry
 from ..matching import free_name
 from ..recipes.recipe import Recipe
 from ..wording import listed
+from .flows import new_flow
 from .parts import Parts, checked_folder, checked_name
 from .sources import release
 
@@ -50,18 +50,21 @@ class Datasets:
             used = [folder.split("/") for folder in session.exec(select(Dataset.folder).distinct()) if folder]
         return sorted({"/".join(parts[: depth + 1]) for parts in used for depth in range(len(parts))}, key=str.casefold)
 
-    def wrangle(self, dataset_id: int, flow_id: int, name: str = "") -> Dataset:
-        """Move a dataset into a flow: make a wrangled dataset on it there, with an empty recipe."""
+    def wrangle(self, dataset_id: int, flow: int | str, name: str = "") -> Dataset:
+        """Make a wrangled dataset on this one, with an empty recipe, in a flow: one's id, or a name for a new one."""
         with self._parts.catalog.writing() as session:
             upstream, *above = ancestry(session, dataset_id)
             if len(above) >= LONGEST_CHAIN:
                 raise PrepworkError(f"Up to {LONGEST_CHAIN} datasets can be built one on another.")
-            stem = PurePath(upstream.name).stem if upstream.kind == DatasetKind.IMPORTED else upstream.name
+            flow_id = (
+                new_flow(session, flow, self._parts.user) if isinstance(flow, str) else fetch(session, Flow, flow)
+            ).id
+            name = checked_name(name or upstream.stem, "dataset")
             dataset = Dataset(
                 kind=DatasetKind.WRANGLED,
-                name=free_name(checked_name(name or stem, "dataset"), _names_in(session, flow_id), "{} {}", first=2),
+                name=free_name(name, _names_in(session, flow_id), "{} {}", first=2),
                 folder=upstream.folder,
-                flow_id=fetch(session, Flow, flow_id).id,
+                flow_id=flow_id,
                 input_id=upstream.id,
                 created_by=self._parts.user,
             )

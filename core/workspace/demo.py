@@ -35,15 +35,17 @@ def messy_orders(rows: int = 2400) -> bytes:
     """With leading zeros, stray spaces, mixed case, day-first dates, money as text, gaps, n/a and repeated rows."""
     random, text = Random(7), io.StringIO()
     writer = csv.writer(text)
-    writer.writerow(["order_id", "ordered", "store", "region", "channel", "product", "quantity", "unit_price", "status"])
+    writer.writerow(
+        ["order_id", "ordered", "store", "region", "channel", "product", "quantity", "unit_price", "status"]
+    )
     for number in range(rows):
         store, product = random.choice(list(_STORES)), random.choice(list(_PRODUCTS))
-        spelling = random.choice([str.title, str.title, str.lower, str.upper, lambda name: f" {name.title()} "])
+        region = _STORES[store]
         row = [
             10_001 + number,
             f"{date(2026, 1, 2) + timedelta(days=number * 178 // rows):%d/%m/%Y}",
             store,
-            spelling(_STORES[store]),
+            random.choice([region.title(), region.title(), region, region.upper(), f" {region.title()} "]),
             ("online" if store < "040" else "counter") if number < 30 or random.random() < 0.7 else "",
             product,
             "n/a" if random.random() < 0.015 else random.randint(1, 12),

@@ -20,7 +20,7 @@ from ..storage.source import Source
 from .parts import Parts
 from .sources import Sources
 
-__all__ = ["Editor", "Preview", "Sample", "State"]
+__all__ = ["Editor", "Preview", "Sample", "State", "Survey"]
 
 
 @dataclass(frozen=True)
@@ -44,7 +44,7 @@ class Preview:
 
 
 class Editor:
-    """Steps are counted from 0. A change is refused if someone else made one since `state` was last called."""
+    """Steps are counted from 0. A change is refused if someone else made one that this editor has not seen."""
 
     def __init__(self, parts: Parts, sources: Sources, dataset_id: int) -> None:
         self._parts, self._sources, self.id = parts, sources, dataset_id
@@ -56,12 +56,12 @@ class Editor:
 
     # Looking
 
-    def state(self) -> State:
+    def state(self, *, seen: bool = True) -> State:
         survey = self._settle_types()
         with self._parts.catalog.reading() as session:
             dataset = fetch(session, Dataset, self.id)
             can_undo = fetch(session, RecipeVersion, dataset.version_id).previous_id is not None
-        self._revision, lineage = dataset.revision, self._lineage()
+        self._revision, lineage = dataset.revision if seen else self._revision, self._lineage()
         end, broken = self._parts.samples.after(lineage)
         return State(dataset, lineage.recipe, end, broken, can_undo, bool(dataset.undone), survey)
 
@@ -155,6 +155,7 @@ class Editor:
     def _current(self, session: Session) -> Dataset:
         dataset = fetch(session, Dataset, self.id)
         if dataset.revision != self._revision:
+            self._revision = dataset.revision  # now that they have been told
             raise ConflictError(
                 "This recipe was changed in another window, so your change was not saved. Check it, and try again."
             )

@@ -1,6 +1,6 @@
 """Flows: datasets that work together."""
 
-from sqlmodel import col, func, select
+from sqlmodel import Session, col, func, select
 
 from ..catalog.catalog import added, fetch
 from ..catalog.tables import Dataset, Flow
@@ -26,8 +26,7 @@ class Flows:
     def create(self, name: str) -> Flow:
         """A name that is taken gets a number."""
         with self._parts.catalog.writing() as session:
-            name = free_name(checked_name(name, "flow"), set(session.exec(select(Flow.name))), "{} {}", first=2)
-            return added(session, Flow(name=name, created_by=self._parts.user))
+            return new_flow(session, name, self._parts.user)
 
     def datasets(self, flow_id: int) -> list[Dataset]:
         """The wrangled datasets whose home it is."""
@@ -50,3 +49,8 @@ class Flows:
                     return [by_path[path]]
                 known += by_path
         raise NotFoundError(f'There is no flow or dataset "{path}".{did_you_mean(path, known)}')
+
+
+def new_flow(session: Session, name: str, user: str) -> Flow:
+    name = free_name(checked_name(name, "flow"), set(session.exec(select(Flow.name))), "{} {}", first=2)
+    return added(session, Flow(name=name, created_by=user))

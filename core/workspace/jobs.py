@@ -70,7 +70,9 @@ class Jobs:
         with self._parts.catalog.reading() as session:
             return fetch(session, Job, job_id)
 
-    def recent(self, dataset_id: int | None = None, offset: int = 0, limit: int = 50) -> tuple[list[tuple[Job, str]], int]:
+    def recent(
+        self, dataset_id: int | None = None, offset: int = 0, limit: int = 50
+    ) -> tuple[list[tuple[Job, str]], int]:
         """Runs with their datasets' names, newest first, and how many there are in all."""
         runs = select(Job, Dataset.name).join(Dataset).where(Job.task == Task.RUN)
         if dataset_id is not None:

@@ -57,20 +57,27 @@ class Sources:
         """The first rows, as importing would read them."""
         return self._parts.samples.after(Lineage(standalone.source_of(files, options)), save=False)[0]
 
+    @staticmethod
+    def suggested_name(files: Sequence[Path]) -> str:
+        return f"{files[0].stem} and {len(files) - 1} more" if files[1:] else files[0].name
+
     def add(
-        self, files: PathLike | Sequence[PathLike], options: ReadOptions | None = None, *, name: str = "", folder: str = ""
+        self,
+        files: PathLike | Sequence[PathLike],
+        options: ReadOptions | None = None,
+        *,
+        name: str = "",
+        folder: str = "",
     ) -> Dataset:
         """Make an imported dataset, which only points at its files. Several are stacked by column name."""
         source = standalone.source_of(files, options)
         sample = self.preview(source.files, options)
-        first, sheet = source.files[0], sample.found.sheet
-        suggested = f"{first.stem} and {len(source.files) - 1} more" if source.files[1:] else first.name
         dataset = Dataset(
             kind=DatasetKind.IMPORTED,
-            name=checked_name(name or suggested, "dataset"),
+            name=checked_name(name or self.suggested_name(source.files), "dataset"),
             folder=checked_folder(folder),
             # The sheet is kept by name, so that a new first sheet cannot take its place.
-            options=source.options.model_copy(update={"sheet": sheet}).model_dump(exclude_none=True),
+            options=source.options.model_copy(update={"sheet": sample.found.sheet}).model_dump(exclude_none=True),
             created_by=self._parts.user,
         )
         with self._parts.catalog.writing() as session:
@@ -78,7 +85,9 @@ class Sources:
         self.survey(dataset.id)
         return dataset
 
-    def relocate(self, dataset_id: int, files: PathLike | Sequence[PathLike], options: ReadOptions | None = None) -> None:
+    def relocate(
+        self, dataset_id: int, files: PathLike | Sequence[PathLike], options: ReadOptions | None = None
+    ) -> None:
         """Point an imported dataset at other files, or read them in another way."""
         with self._parts.catalog.reading() as session:
             old = fetch(session, Dataset, dataset_id)

@@ -60,7 +60,9 @@ def weeknum(date: Moments) -> Whole:
 @function("DATE(2026, 3, 4)", "2026-03-04", fails=_IMPOSSIBLE)
 def date(year: Whole, month: Whole, day: Whole) -> Moments:
     """A date from its parts. An impossible one is missing; it never rolls over."""
-    written = pl.format("{}-{}-{}", pl.when(year.is_between(1, 9999)).then(year).cast(pl.String).str.zfill(4), month, day)
+    written = pl.format(
+        "{}-{}-{}", pl.when(year.is_between(1, 9999)).then(year).cast(pl.String).str.zfill(4), month, day
+    )
     return Moments(written.str.to_date("%Y-%m-%d", strict=False), "date")
 
 

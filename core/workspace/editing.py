@@ -1,0 +1,129 @@
+"""One person's place in the Transformer: which step they look at, and the step that they are writing."""
+
+from collections.abc import Callable, Mapping
+from typing import Any
+
+from ..errors import ConflictError, PrepworkError
+from ..recipes.forms import form_values, is_wrangle, search_steps, step_from_form
+from ..recipes.recipe import Entry
+from ..recipes.wrangle import parse_step
+from ..steps import STEPS, Step
+from ..table import Table
+from .editor import Editor, State
+
+
+class Editing:
+    def __init__(self, editor: Editor) -> None:
+        self.editor = editor
+        self.typed = ""  # in the step box
+        self.form: type[Step] | None = None
+        self.start: dict[str, Any] = {}  # what the form began with
+        self.replacing: str | None = None  # the id of the entry being edited
+        self.focus = False  # whether the box should take the keyboard
+        self.generation = 0  # goes up whenever the box and the form start afresh
+        self._shown: int | None = None  # how many steps the grid has applied; None is all
+        self._state: State | None = None
+
+    def state(self) -> State:
+        """While a step is being edited, changes from elsewhere must still count as unseen."""
+        self._state = self.editor.state(seen=self.replacing is None)
+        if self.replacing and self._index(self._state) is None:
+            self.replacing = None
+        return self._state
+
+    def position(self, state: State) -> int:
+        """How many steps come before the one being written, which is also how many the grid shows."""
+        index = self._index(state)
+        wanted = self._shown if index is None else index
+        working = state.broken.index if state.broken else len(state.recipe.entries)
+        return working if wanted is None else min(wanted, working)
+
+    def step(self, form: Mapping[str, Any] | None) -> Step:
+        return step_from_form(self.form, form) if self.form and form else parse_step(self.typed)
+
+    def save(self, step: Step) -> None:
+        assert self._state
+        position, index = self.position(self._state), self._index(self._state)
+        if index is None:
+            self.editor.add(step, position)
+            self._shown = None if self._shown is None or position == len(self._entries) else position + 1
+        else:
+            self.editor.replace(index, step)
+        self.close()
+
+    def close(self) -> None:
+        self.form, self.replacing = None, None
+        self.type_instead("", focus=False)
+
+    def type_instead(self, text: str, *, focus: bool = True) -> None:
+        self.typed, self.form, self.focus = text, None, focus
+        self.generation += 1
+
+    def retype(self, table: Table, column: str) -> None:
+        self.close()
+        self._open(STEPS["settype"], col=(column,), type=table.cells(column).type)
+
+    def handle(self, action: str, index: int = 0, to: int = 0, text: str = "", verb: str = "", chosen: int = 0) -> None:
+        """An event from the step box or the recipe panel."""
+        match action:
+            case "type":
+                self.typed = text
+            case "enter":
+                self.typed = text
+                self._enter(chosen)
+            case "pick":
+                self._open(STEPS[verb])
+            case "clear":
+                self.close()
+            case "show" | "insert":
+                self._shown = None if index == len(self._entries) else index
+                if action == "insert" or self.replacing:
+                    self.replacing = None
+                    self.type_instead("", focus=action == "insert")
+            case "edit":
+                self._edit(index)
+            case _:
+                self._change(action, index, to)
+
+    def _change(self, action: str, index: int, to: int) -> None:
+        changes: dict[str, Callable[[], None]] = {
+            "undo": self.editor.undo,
+            "redo": self.editor.redo,
+            "move": lambda: self.editor.move(index, to),
+            "enable": lambda: self.editor.enable(index),
+            "disable": lambda: self.editor.enable(index, False),
+            "delete": lambda: self.editor.delete(index),
+        }
+        changes[action]()
+        self._shown = None
+
+    def _enter(self, chosen: int) -> None:
+        if not is_wrangle(self.typed):
+            if found := search_steps(self.typed):
+                self._open(found[min(chosen, len(found) - 1)])
+            return
+        try:
+            self.save(parse_step(self.typed))
+        except ConflictError:
+            raise
+        except PrepworkError:
+            pass  # the preview under the box shows it, with its place
+
+    def _edit(self, index: int) -> None:
+        assert self._state
+        if self._state.broken and index > self._state.broken.index:
+            raise PrepworkError(f"Mend, disable or delete step {self._state.broken.index + 1} first.")
+        step = self._entries[index].step
+        self._open(type(step), **form_values(step))
+        self.replacing = self._entries[index].id
+
+    def _open(self, step: type[Step], **values: Any) -> None:
+        self.type_instead("", focus=False)
+        self.form, self.start = step, form_values(step) | values
+
+    @property
+    def _entries(self) -> tuple[Entry, ...]:
+        return self._state.recipe.entries if self._state else ()
+
+    def _index(self, state: State) -> int | None:
+        return next((i for i, entry in enumerate(state.recipe.entries) if entry.id == self.replacing), None)

@@ -1,0 +1,58 @@
+export default function ({ data, parentElement, setTriggerValue }) {
+  const root = parentElement.querySelector(".root")
+  const send = (action, index, to) => setTriggerValue("event", { action, index, to })
+  const last = data.steps.length - 1
+
+  function row(index, classes, label, ...rest) {
+    const shown = index + 1 === data.shown
+    const properties = {
+      class: [...classes, shown && "shown", index + 1 > data.shown && "later"].filter(Boolean).join(" "),
+      "aria-current": shown && "step",
+      draggable: index >= 0 && "true",
+      onclick: () => send("show", index + 1),
+      ondblclick: () => index >= 0 && send("edit", index),
+      ondragstart: (event) => event.dataTransfer.setData("step", index),
+      ondragover: (event) => event.preventDefault(),
+      ondrop: (event) => event.dataTransfer.getData("step") && send("move", +event.dataTransfer.getData("step"), index),
+    }
+    return h("li", properties, h("span", { class: "number" }, index < 0 ? icon("description") : index + 1), label, ...rest)
+  }
+
+  function step({ summary, text, enabled, error, warnings }, index) {
+    const n = index + 1
+    const notes = [
+      error && h("div", { class: "error" }, error),
+      warnings.map((warning) => h("div", { class: "warning" }, icon("warning"), warning)),
+    ]
+    const actions = h(
+      "span",
+      { class: "actions" },
+      iconButton("edit", `Edit step ${n}`, () => send("edit", index)),
+      iconButton("add", `Insert a step before step ${n}`, () => send("insert", index)),
+      iconButton("arrow_upward", `Move step ${n} up`, () => send("move", index, index - 1), index === 0),
+      iconButton("arrow_downward", `Move step ${n} down`, () => send("move", index, index + 1), index === last),
+      iconButton(enabled ? "block" : "check_circle", `${enabled ? "Disable" : "Enable"} step ${n}`, () =>
+        send(enabled ? "disable" : "enable", index),
+      ),
+      iconButton("delete", `Delete step ${n}`, () => send("delete", index)),
+    )
+    const label = h("div", { class: "label" }, h("button", { class: "summary", title: text }, summary), notes.flat())
+    return row(index, [!enabled && "disabled", error && "broken"], label, actions)
+  }
+
+  const source = h("div", { class: "label" }, h("button", { class: "summary" }, data.source))
+  const empty = !data.steps.length && h("p", { class: "muted" }, "No steps yet. Add the first one in the box above.")
+  root.replaceChildren(h("ol", { "aria-label": "Recipe" }, row(-1, [], source), data.steps.map(step)), empty || "")
+
+  // Not Streamlit's shortcuts: those also fire while one is typing, where Ctrl-Z means the text.
+  const onKey = (event) => {
+    const key = event.key.toLowerCase()
+    const target = event.composedPath()[0]
+    if (!(event.ctrlKey || event.metaKey) || !"zy".includes(key) || (target.matches("input, textarea") && target.value)) return
+    event.preventDefault()
+    send(key === "z" && !event.shiftKey ? "undo" : "redo")
+  }
+  document.removeEventListener("keydown", root.onKey)
+  document.addEventListener("keydown", (root.onKey = onKey))
+  return () => document.removeEventListener("keydown", onKey)
+}

@@ -1,0 +1,45 @@
+"""The recipe as a list of steps in plain English, and the box in which new ones are searched for or typed."""
+
+from collections.abc import Callable
+from typing import Any
+
+import streamlit as st
+
+from core.recipes.forms import is_wrangle, search_steps
+from core.workspace.editing import Editing
+from core.workspace.editor import State
+
+from .shell import component
+
+_panel = component("recipe_panel")
+_box = component("step_box")
+
+Handler = Callable[[dict[str, Any]], None]
+
+
+def recipe_panel(state: State, shown: int, source: str, on_event: Handler) -> None:
+    warnings, broken = state.end.facts.warnings, state.broken
+    steps = [
+        {
+            "summary": entry.step.summary(),
+            "text": entry.text,
+            "enabled": entry.enabled,
+            "error": str(broken.cause).partition("\n")[0] if broken and broken.index == index else None,
+            "warnings": warnings[index] if index < len(warnings) else [],
+        }
+        for index, entry in enumerate(state.recipe.entries)
+    ]
+    data = {"steps": steps, "shown": shown, "source": source}
+    _panel(key="recipe", data=data, on_event_change=lambda: on_event(st.session_state.recipe.event))
+
+
+def step_box(editing: Editing, placeholder: str, on_event: Handler) -> None:
+    found = [] if is_wrangle(editing.typed) else search_steps(editing.typed)
+    data = {
+        "text": editing.typed,
+        "generation": f"{id(editing)} {editing.generation}",
+        "focus": editing.focus,
+        "placeholder": placeholder,
+        "choices": [{"verb": step.verb, "title": step.title, "help": step.help()} for step in found],
+    }
+    _box(key="box", data=data, on_event_change=lambda: on_event(st.session_state.box.event))

@@ -1,0 +1,117 @@
+"""What every page needs: the frame around it, links between pages, and users' text shown safely."""
+
+import logging
+import re
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager, suppress
+from datetime import datetime
+from pathlib import Path
+from typing import Any, NoReturn
+from urllib.parse import parse_qsl, urlencode
+from zoneinfo import ZoneInfo
+
+import streamlit as st
+
+from core.errors import NotFoundError, PrepworkError, explain
+
+_HERE = Path(__file__).parent
+
+log = logging.getLogger("prepwork")
+
+
+@contextmanager
+def frame(title: str) -> Iterator[None]:
+    st.set_page_config(page_title=f"{title} · Prepwork", page_icon=_HERE / "icon.svg", layout="wide")
+    st.logo(_HERE / "logo.svg", size="medium")
+    st.html(_HERE / "shell.css")
+    if st.session_state.get("page") != title:  # a recipe is opened afresh on each visit
+        st.session_state.page, st.session_state.editing = title, None
+    if message := st.session_state.pop("toast", None):
+        st.toast(plain(message))
+    with showing_errors():
+        yield
+
+
+def toast(message: str) -> None:
+    """Shown on the next run, on whichever page that is."""
+    st.session_state.toast = message
+
+
+def plain(text: object) -> str:
+    """Users' text for a place that renders Markdown."""
+    return re.sub(r"[!-/:-@\[-`{-~]", r"\\\g<0>", str(text))
+
+
+@contextmanager
+def showing_errors() -> Iterator[None]:
+    try:
+        yield
+    except Exception as error:
+        if not isinstance(error, PrepworkError):
+            log.exception("A page failed")
+        show_error(error)
+        if isinstance(error, NotFoundError):
+            link("datasets", "Go to Datasets", "arrow_back")
+
+
+def show_error(error: BaseException) -> None:
+    cause, _, pointer = explain(error).partition("\n")
+    st.error(plain(cause[:1].upper() + cause[1:]), icon=":material/error:")
+    if pointer:
+        st.code(pointer, language=None)
+
+
+def show_warnings(warnings: Iterable[str], most: int = 3) -> None:
+    warnings = list(warnings)
+    shown = warnings if len(warnings) <= most else warnings[: most - 1]
+    for warning in shown:
+        st.warning(plain(warning), icon=":material/warning:")
+    if rest := warnings[len(shown) :]:
+        with st.expander(f"{len(rest)} more warnings", icon=":material/warning:"):
+            st.text("\n".join(rest))
+
+
+def page(name: str) -> Path:
+    return _HERE.parent / f"{name}.py"
+
+
+def href(name: str, **query: object) -> str:
+    return f"{name}?{urlencode(query)}"
+
+
+def go(name: str, **query: Any) -> NoReturn:
+    st.switch_page(page(name), query_params={key: str(value) for key, value in query.items()})
+
+
+def link(name: str, label: str, icon: str | None = None, **query: object) -> None:
+    parameters = {key: str(value) for key, value in query.items()}
+    st.page_link(page(name), label=plain(label), icon=icon and f":material/{icon}:", query_params=parameters)
+
+
+def follow(target: str) -> NoReturn:
+    name, _, query = target.partition("?")
+    go(name, **dict(parse_qsl(query)))
+
+
+def id_in_url(of: str, key: str = "id") -> int:
+    given = st.query_params.get(key, "")
+    if not given.isdecimal():
+        raise NotFoundError(f"This link names no {of}.")
+    return int(given)
+
+
+def local_time(moment: datetime) -> str:
+    """In the browser's time zone."""
+    zone = None
+    with suppress(KeyError, ValueError, OSError):
+        zone = ZoneInfo(st.context.timezone or "")
+    return f"{moment.astimezone(zone):%Y-%m-%d %H:%M}"
+
+
+def component(name: str) -> Any:
+    """A component made of the script and the style sheet of that name, with the shared helpers before them."""
+
+    def source(ending: str) -> str:
+        return "\n".join((_HERE / f"{part}.{ending}").read_text(encoding="utf-8") for part in ("shared", name))
+
+    return st.components.v2.component(name, html="<div class='root'></div>\n", css=source("css"), js=source("js"))

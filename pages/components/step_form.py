@@ -1,0 +1,150 @@
+"""The form of any step, drawn from its declaration."""
+
+from collections.abc import Callable, Mapping, Sequence
+from typing import Any
+
+import streamlit as st
+
+from core.formulas import Pattern, SortKey
+from core.recipes.forms import form_fields, functions_in
+from core.steps import Step
+from core.steps.parameters import Parameter, Verbatim
+from core.steps.selectors import Like
+from core.table import DataType, Kind
+
+from .shell import plain, showing_errors
+
+_PATTERN_KINDS = {"text": "Text", "regex": "Regex", "pattern": "Pattern"}
+_FORMATS = {
+    Kind.DATETIME: ["dd/MM/yyyy", "MM/dd/yyyy", "dd.MM.yyyy", "yyyyMMdd", "d MMM yyyy", "dd/MM/yyyy HH:mm"],
+    Kind.NUMBER: ["#,##0.00", "#.##0,00", "$#,##0.00", "€#.##0,00", "0.00%"],
+}
+
+
+def step_form(step: type[Step], start: Mapping[str, Any], columns: Sequence[str], key: str) -> dict[str, Any]:
+    """Returns the values as they stand."""
+    fields, values = form_fields(step), dict(start)
+    extra = [field for field in fields if field.advanced]
+    for field in fields[: len(fields) - len(extra)]:
+        values[field.field] = _ask(field, start[field.field], columns, f"{key}-{field.field}")
+    if extra:
+        in_use = any(start[field.field] != field.default for field in extra)
+        with st.expander("More options", expanded=in_use, type="compact"):
+            for field in extra:
+                values[field.field] = _ask(field, start[field.field], columns, f"{key}-{field.field}")
+    return values
+
+
+def function_help(formula: str) -> None:
+    for function in functions_in(formula)[:3]:
+        st.caption(f"`{function.usage}` {function.help}")
+
+
+def _ask(field: Parameter, value: Any, columns: Sequence[str], key: str) -> Any:
+    label, widget, help = field.title, field.syntax.widget, field.help and plain(field.help)
+    if widget in ("column", "part", "order") and field.many:
+        return _pick_columns(field, list(value or ()), columns, key)
+    if field.many:
+        return _ask_each(field, list(value or ()), columns, key)
+    if widget in ("column", "choice"):
+        options = list(dict.fromkeys([*(field.choices or columns), *([value] if value else [])]))
+        st.session_state.setdefault(key, value)
+        return st.selectbox(label, options, index=None if field.default is None else 0, key=key, help=help)
+    if widget == "flag":
+        ticked = st.checkbox(label, bool(value), key=key, help=help)
+        return ticked if value is not None or ticked else None
+    return _ASK[widget](label, value, key, help, columns)
+
+
+def _pick_columns(field: Parameter, chosen: list[Any], columns: Sequence[str], key: str) -> tuple[Any, ...]:
+    widget = field.syntax.widget
+    options: list[Any] = [*columns, Like("*")] if field.name == "col" else list(columns)
+    if widget == "order":
+        options = [SortKey(name, descending) for name in [*columns, None] for descending in (False, True)]
+    options = list(dict.fromkeys([*options, *chosen]))
+    picked = st.multiselect(field.title, options, chosen, key=key, help=field.help, accept_new_options=widget == "part")
+    return tuple(item if item in options else Verbatim(item) for item in picked)
+
+
+def _ask_each(field: Parameter, start: list[Any], columns: Sequence[str], key: str) -> tuple[Any, ...]:
+    """An input for each value, and an empty one for the next."""
+    values: list[Any] = []
+    while (
+        len(values) < max(len(start), st.session_state.get(f"{key}-count", 0)) or not values or values[-1] is not None
+    ):
+        place = len(values)
+        label = f"{field.title} ({place + 1})" if place else field.title
+        given = start[place] if place < len(start) else None
+        value = _ASK[field.syntax.widget](label, given, f"{key}-{place}", None if place else field.help, columns)
+        values.append(None if value == "" else value)
+    st.session_state[f"{key}-count"] = max((i + 1 for i, value in enumerate(values) if value is not None), default=0)
+    return tuple(value for value in values if value is not None)
+
+
+def _text(label: str, value: str | None, key: str, help: str | None, _columns: Sequence[str]) -> str:
+    return st.text_input(label, value or "", key=key, help=help, live=True, autocomplete="off")
+
+
+def _formula(label: str, value: str | None, key: str, help: str | None, columns: Sequence[str]) -> str:
+    formula = _text(label, value, f"formula-{key}", help, columns)
+    function_help(formula)
+    return formula.strip()
+
+
+def _whole(label: str, value: int | None, key: str, help: str | None, _columns: Sequence[str]) -> int | None:
+    return st.number_input(label, value=value, step=1, key=key, help=help)
+
+
+def _pattern(label: str, value: Pattern | None, key: str, help: str | None, columns: Sequence[str]) -> Pattern | None:
+    start = value or Pattern("")
+    with st.container(horizontal=True, vertical_alignment="bottom", wrap=False):
+        source = _text(label, start.source, f"formula-{key}", help, columns)
+        kind: Any = st.selectbox(
+            f"Kind of pattern for {label}",
+            _PATTERN_KINDS,
+            list(_PATTERN_KINDS).index(start.kind),
+            _PATTERN_KINDS.__getitem__,
+            key=f"{key}-kind",
+            label_visibility="collapsed",
+            width=104,
+        )
+    return Pattern(source, kind, start.ignore_case and kind == "regex") if source else None
+
+
+def _type(label: str, value: DataType | None, key: str, help: str | None, _columns: Sequence[str]) -> DataType | None:
+    kinds = list(Kind)
+    kind = st.selectbox(label, kinds, kinds.index(value.kind) if value else None, lambda kind: kind.label, key, help)
+    if kind is None or kind.family not in _FORMATS:
+        return DataType(kind) if kind else None
+    own = [value.format] if value and value.format and value.kind is kind else []
+    format = st.selectbox(
+        "Format",
+        list(dict.fromkeys(own + _FORMATS[kind.family])),
+        0 if own else None,
+        key=f"{key}-{kind}",
+        placeholder="ISO, such as 2026-03-31" if kind is Kind.DATETIME else "Plain, such as 1234.5",
+        help="How the values are written. Pick one, or type your own.",
+        accept_new_options=True,
+    )
+    with showing_errors():
+        return DataType(kind, format)
+    return None
+
+
+def _pair(label: str, value: tuple[str, str] | None, key: str, help: str | None, columns: Sequence[str]) -> Any:
+    options = list(dict.fromkeys([*(value or ())[:1], *columns]))
+    with st.container(horizontal=True, vertical_alignment="bottom", wrap=False):
+        old = st.selectbox(label, options, 0 if value else None, key=f"{key}-old", help=help)
+        new = _text("To", value and value[1], f"{key}-new", None, columns)
+    return (old, new) if old and new else None
+
+
+_ASK: dict[str, Callable[[str, Any, str, str | None, Sequence[str]], Any]] = {
+    "text": _text,
+    "name": _text,
+    "formula": _formula,
+    "whole": _whole,
+    "pattern": _pattern,
+    "type": _type,
+    "pair": _pair,
+}

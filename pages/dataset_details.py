@@ -1,0 +1,151 @@
+"""All about one dataset."""
+
+from datetime import UTC, datetime
+
+import streamlit as st
+
+from core.wording import counted, file_size
+from core.workspace.datasets import Dataset, DatasetKind, Usage
+from core.workspace.editor import Sample
+from core.workspace.sources import Location
+from core.workspace.standalone import ReadOptions
+from pages.components.file_picker import pick_files
+from pages.components.job_list import job_list
+from pages.components.listing import Cell, listing
+from pages.components.pickers import pick_flow, pick_folder
+from pages.components.shell import go, href, id_in_url, link, local_time, plain, showing_errors, toast
+from pages.components.source_preview import show_sample, source_preview
+from pages.server.lifespan import workspace
+
+
+@st.dialog("Build a recipe on this dataset")
+def add_to_flow(dataset: Dataset) -> None:
+    flow = pick_flow(dataset.stem)
+    name = st.text_input("Name of the wrangled dataset", dataset.stem)
+    if st.button("Add", type="primary") and flow is not None:
+        with showing_errors():
+            go("transformer", id=workspace().datasets.wrangle(dataset.id, flow, name).id)
+
+
+@st.dialog("Change the source", width="large")
+def relocate(dataset: Dataset, locations: list[Location]) -> None:
+    st.caption("Choose other files, or only change how the present ones are read. Recipes on this dataset stay.")
+    files = pick_files("relocate") or [location.path for location in locations if location.size is not None]
+    options = source_preview(files, ReadOptions(**dataset.options), "relocate") if files else None
+    if st.button("Use this source", type="primary", disabled=not options):
+        with showing_errors():
+            workspace().sources.relocate(dataset.id, files, options)
+            toast("The source was changed.")
+            st.rerun()
+
+
+@st.dialog("Delete this dataset?")
+def delete(dataset: Dataset, usage: Usage) -> None:
+    if usage.dependents:
+        st.warning("These are built on it, and will be deleted too, with their recipes:", icon=":material/warning:")
+        st.text("\n".join(f"• {other.name}" for other in usage.dependents))
+    else:
+        st.write("No other dataset depends on it.")
+    if usage.jobs:
+        st.write(f"The results of {counted(usage.jobs, 'job')} will be deleted.")
+    if dataset.kind == DatasetKind.IMPORTED:
+        st.write("Prepwork's copy of the upload is removed. " * dataset.uploaded + "Your own file is not touched.")
+    label = f"Delete {counted(len(usage.dependents) + 1, 'dataset')}"
+    if st.button(label, type="primary", icon=":material/delete:"):
+        with showing_errors():
+            workspace().datasets.delete(dataset.id, with_dependents=bool(usage.dependents))
+            toast(f'Deleted "{dataset.name}".')
+            go("datasets")
+
+
+def heading(dataset: Dataset, usage: Usage) -> None:
+    wrangled = dataset.kind == DatasetKind.WRANGLED
+    with st.container(horizontal=True, vertical_alignment="center"):
+        st.title(plain(dataset.name), anchor=False, width="content")
+        st.badge(dataset.kind.title(), color="gray")
+        st.space("stretch")
+        if wrangled and st.button("Open in Transformer", type="primary", icon=":material/edit:"):
+            go("transformer", id=dataset.id)
+        label = "Build on this" if wrangled else "Add to a flow"
+        if st.button(label, type="secondary" if wrangled else "primary", icon=":material/account_tree:"):
+            add_to_flow(dataset)
+        if st.button("Delete", icon=":material/delete:"):
+            delete(dataset, usage)
+
+
+def metadata(dataset: Dataset) -> None:
+    with st.form(f"metadata-{dataset.id}", border=False):
+        name = st.text_input("Name", dataset.name)
+        description = st.text_area("Description", dataset.description, height=80)
+        folder = pick_folder(dataset.folder)
+        if st.form_submit_button("Save"):
+            with showing_errors():
+                workspace().datasets.update(dataset.id, name=name, description=description, folder=folder)
+                toast("Saved.")
+                st.rerun()
+
+
+def facts(dataset: Dataset) -> None:
+    locations = workspace().sources.locations(dataset.id)
+    st.markdown("**Location**" if dataset.kind == DatasetKind.IMPORTED else "**Location of its source**")
+    st.code("\n".join(str(location.path) for location in locations), language=None, wrap_lines=True)
+    if dataset.kind == DatasetKind.IMPORTED and st.button("Change the source", icon=":material/find_replace:"):
+        relocate(dataset, locations)
+    present = [location for location in locations if location.modified is not None]
+    changed = max((location.modified or 0 for location in present), default=None)
+    shown = {
+        "Size": file_size(sum(location.size or 0 for location in present)) if present else "The file is missing",
+        "Sheet": dataset.options.get("sheet"),
+        "File changed": changed and local_time(datetime.fromtimestamp(changed, UTC)),
+        "Created": f"{local_time(dataset.created_at)} by {dataset.created_by}",
+        "Last updated": local_time(dataset.updated_at),
+    }
+    st.markdown("  \n".join(f":gray[{label}:] {plain(value)}" for label, value in shown.items() if value))
+
+
+def columns(sample: Sample) -> None:
+    rows = [[c.name, c.type, f"{c.valid:,}", f"{c.mismatched:,}", f"{c.missing:,}"] for c in sample.view.columns]
+    listing("Columns", ["Column", "Type", "Valid", "Mismatched", "Missing"], rows)
+    st.caption("The counts are those of the preview.")
+
+
+def uses(dataset: Dataset, usage: Usage) -> None:
+    flows = {flow.id: flow.name for flow in usage.flows}
+    if dataset.input_id:
+        upstream = workspace().datasets.get(dataset.input_id)
+        link("dataset_details", f"Built on {upstream.name}", "arrow_back", id=upstream.id)
+    st.markdown(f"In {counted(len(flows), 'flow')}" + (f": {plain(', '.join(flows.values()))}" if flows else "."))
+    rows: list[list[Cell | str]] = [
+        [
+            Cell(other.name, href("transformer", id=other.id)),
+            flows[other.flow_id or 0],
+            Cell("Details", href("dataset_details", id=other.id)),
+        ]
+        for other in usage.datasets
+    ]
+    if rows:
+        listing("Used by", ["Used by", "Flow", ""], rows)
+
+
+def show() -> None:
+    datasets = workspace().datasets
+    dataset = datasets.get(id_in_url("dataset"))
+    usage, (jobs, job_count) = datasets.usage(dataset.id), workspace().jobs.recent(dataset.id)
+    heading(dataset, usage)
+    left, right = st.columns([1, 2.4], gap="large")
+    with left:
+        metadata(dataset)
+        facts(dataset)
+    tabs = right.tabs(["Preview", "Columns", f"Flows and datasets ({len(usage.datasets)})", f"Jobs ({job_count})"])
+    with tabs[0], showing_errors():
+        sample = datasets.sample(dataset.id)
+        show_sample(sample, "details", workspace().sources.survey(dataset.id))
+        with tabs[1]:
+            columns(sample)
+    with tabs[2]:
+        uses(dataset, usage)
+    with tabs[3]:
+        job_list(jobs) if jobs else st.write("No jobs yet. Run one from the Transformer.")
+
+
+show()

@@ -1,0 +1,85 @@
+"""Every dataset of the workspace."""
+
+import streamlit as st
+
+from core.wording import counted
+from core.workspace.datasets import DatasetKind, Listed
+from core.workspace.demo import load_demo
+from pages.components.listing import Cell, listing
+from pages.components.shell import go, href, local_time
+from pages.server.lifespan import workspace
+
+PER_PAGE = 50
+ICONS = {DatasetKind.IMPORTED: "description", DatasetKind.WRANGLED: "receipt_long"}
+SORTS = {"Type": "kind", "Name": "name", "In Flows": "in_flows", "Source": "source", "Last Updated": "updated_at"}
+
+
+def welcome() -> None:
+    st.space("large")
+    with st.container(horizontal_alignment="center"):
+        st.header("Turn a messy file into right numbers", anchor=False, text_alignment="center")
+        st.markdown(
+            "Import a CSV or Excel file, build a recipe on a live sample, then run it on all of the data.",
+            text_alignment="center",
+        )
+        with st.container(horizontal=True, horizontal_alignment="center"):
+            if st.button("Import data", type="primary", icon=":material/upload:"):
+                go("import_data")
+            if st.button("Load the demo flow", icon=":material/science:"):
+                go("transformer", id=load_demo(workspace()).id)
+
+
+def row(dataset: Listed) -> list[Cell | str]:
+    opens = href("transformer", id=dataset.id) if dataset.kind == DatasetKind.WRANGLED else None
+    return [
+        Cell(dataset.kind.title(), icon=ICONS[dataset.kind]),
+        Cell(dataset.name, opens, note=dataset.folder),
+        str(dataset.in_flows),
+        dataset.source,
+        local_time(dataset.updated_at),
+        Cell("Details", href("dataset_details", id=dataset.id)),
+    ]
+
+
+def library() -> None:
+    datasets = workspace().datasets
+    with st.container(horizontal=True, vertical_alignment="center"):
+        st.title("Datasets", anchor=False)
+        if st.button("Import data", type="primary", icon=":material/upload:"):
+            go("import_data")
+    with st.container(horizontal=True, vertical_alignment="center"):
+        kinds = ["All", *(kind.title() for kind in DatasetKind)]
+        kind = st.segmented_control("Type", kinds, default="All", required=True, label_visibility="collapsed")
+        search = st.text_input(
+            "Search", type="search", placeholder="Search", live="150ms", label_visibility="collapsed"
+        )
+        folder = st.selectbox(
+            "Folder", datasets.folders(), None, placeholder="All folders", label_visibility="collapsed", width=240
+        )
+    sort_by, descending = st.session_state.setdefault("dataset-order", ("updated_at", True))
+    query = {
+        "kind": None if kind == "All" else kind.lower(),
+        "folder": folder,
+        "sort_by": sort_by,
+        "descending": descending,
+    }
+    page_key = f"page-{search}-{query}"  # another query starts on its first page
+    offset = (st.session_state.get(page_key, 1) - 1) * PER_PAGE
+    found, total = datasets.search(search, **query, offset=offset, limit=PER_PAGE)
+    if not total:
+        st.info("No dataset matches.", icon=":material/search_off:")
+        return
+    rows = [row(dataset) for dataset in found]
+    if clicked := listing("Datasets", [*SORTS, ""], rows, sorts=SORTS, sort_by=sort_by, descending=descending):
+        st.session_state["dataset-order"] = clicked, not descending if clicked == sort_by else clicked == "updated_at"
+        st.rerun()
+    with st.container(horizontal=True, vertical_alignment="center"):
+        st.caption(counted(total, "dataset"))
+        if total > PER_PAGE:
+            st.pagination(-(-total // PER_PAGE), key=page_key)
+
+
+if workspace().datasets.search(limit=0)[1]:
+    library()
+else:
+    welcome()

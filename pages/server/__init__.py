@@ -1,0 +1,1 @@
+"""What runs beside the pages: the guard, downloads and the worker."""

@@ -1,0 +1,156 @@
+"""The sample in a grid, beside the recipe that makes it."""
+
+from contextlib import suppress
+from typing import Any
+
+import streamlit as st
+
+from core.errors import PrepworkError
+from core.recipes.forms import is_wrangle
+from core.recipes.wrangle import IncompleteError, write_step
+from core.steps import Step
+from core.wording import counted
+from core.workspace.editing import Editing
+from core.workspace.editor import Preview, State
+from pages.components.grid import grid
+from pages.components.recipe_panel import recipe_panel, step_box
+from pages.components.shell import go, id_in_url, link, plain, show_error, show_warnings, showing_errors, toast
+from pages.components.step_form import function_help, step_form
+from pages.server.lifespan import workspace
+
+GRID_HEIGHT = "calc(100vh - 10.5rem)"
+
+
+def open_editing(dataset_id: int) -> Editing:
+    """Kept while one stays on this page, so that coming back counts as opening the dataset again."""
+    editing: Editing | None = st.session_state.get("editing")
+    if editing is None or editing.editor.id != dataset_id:
+        editing = st.session_state.editing = Editing(workspace().edit(dataset_id))
+    return editing
+
+
+def act(editing: Editing, event: dict[str, Any] | None) -> None:
+    try:
+        if event:
+            editing.handle(**event)
+    except PrepworkError as error:
+        toast(str(error).partition("\n")[0])
+
+
+@st.dialog("The recipe as Wrangle", width="large")
+def recipe_text(editing: Editing) -> None:
+    text = editing.editor.wrangle()
+    st.code(text, language=None, wrap_lines=True)
+    st.caption("To run it with no app: `prepwork apply INPUT --recipe recipe.wrangle`")
+    st.download_button("Download", text, "recipe.wrangle", icon=":material/download:")
+
+
+def toolbar(editing: Editing, state: State) -> None:
+    dataset = state.dataset
+    with st.container(horizontal=True, vertical_alignment="center", wrap=False):
+        flow = workspace().flows.get(dataset.flow_id or 0)
+        st.subheader(f":gray[{plain(flow.name)} /] {plain(dataset.name)}", anchor=False)
+        for action, possible in (("undo", state.can_undo), ("redo", state.can_redo)):
+            arguments = editing, {"action": action}
+            st.button(action.title(), icon=f":material/{action}:", disabled=not possible, on_click=act, args=arguments)
+        if st.button("As text", icon=":material/code:"):
+            recipe_text(editing)
+        if st.button("Details", icon=":material/info:"):
+            go("dataset_details", id=dataset.id)
+        why_not = "Mend, disable or delete the broken step first." if state.broken else None
+        if st.button("Run job", type="primary", icon=":material/play_arrow:", disabled=bool(why_not), help=why_not):
+            go("jobs", id=workspace().jobs.submit(dataset.id).id)
+
+
+def draft(editing: Editing, state: State) -> Preview | None:
+    """The step being written, in its form or as Wrangle, and its effect."""
+    values = None
+    if editing.form:
+        st.markdown(f"**{editing.form.title}**  \n:small[:gray[{plain(editing.form.help())}]]")
+        columns = editing.editor.sample(editing.position(state)).view.table.names
+        values = step_form(editing.form, editing.start, columns, f"form{editing.generation}")
+    else:
+        function_help(editing.typed)
+    step: Step | None = None
+    preview = None
+    try:
+        step = editing.step(values)
+        preview = editing.editor.preview(step, editing.position(state))
+        st.success(f"Preview: {plain(preview.effect.summary)}.", icon=":material/visibility:")
+        show_warnings(preview.warnings)
+    except IncompleteError as error:
+        st.caption(plain(error))
+    except PrepworkError as error:
+        show_error(error)
+    with st.container(horizontal=True):
+        if st.button("Save step" if editing.replacing else "Add step", type="primary", disabled=not preview) and step:
+            with showing_errors():
+                editing.save(step)
+                st.rerun()
+        st.button("Cancel", on_click=editing.close)
+        if editing.form and step:
+            st.button("Edit as text", type="tertiary", on_click=editing.type_instead, args=(write_step(step),))
+    return preview
+
+
+@st.fragment(run_every=1)
+def until_read(dataset_id: int) -> None:
+    with suppress(PrepworkError):
+        if workspace().sources.survey(dataset_id):
+            st.rerun()
+
+
+def source_problem(dataset_id: int, error: PrepworkError) -> None:
+    show_error(error)
+    upstream = workspace().datasets.get(workspace().datasets.get(dataset_id).input_id or 0)
+    if upstream.version_id:
+        link("transformer", f"Open {upstream.name}", "edit", id=upstream.id)
+    else:
+        link("dataset_details", f"Point {upstream.name} at another file", "find_replace", id=upstream.id)
+
+
+def show() -> None:
+    editing = open_editing(id_in_url("dataset"))
+    try:
+        state = editing.state()
+    except PrepworkError as error:
+        source_problem(editing.editor.id, error)
+        return
+    toolbar(editing, state)
+    position, steps = editing.position(state), len(state.recipe.entries)
+    with st.container(horizontal=True, wrap=False):
+        main, side = st.container(gap="xsmall"), st.container(width=380, key="side", gap="xsmall")
+    with side:
+        if not editing.form:
+            where = "Add a step" if position == steps else f"Insert before step {position + 1}"
+            step_box(editing, f"{where}: search, or type Wrangle", lambda event: act(editing, event))
+        preview = draft(editing, state) if editing.form or is_wrangle(editing.typed) else None
+        if not editing.form:
+            source = workspace().datasets.get(state.dataset.input_id or 0).name
+            recipe_panel(state, position, source, lambda event: act(editing, event))
+    sample = preview.sample if preview else editing.editor.sample(position)
+    with main:
+        grid(
+            sample.view,
+            "grid",
+            version=sample.key,
+            effect=preview.effect if preview else None,
+            doubts=sample.doubts,
+            height=GRID_HEIGHT,
+            on_retype=lambda name: editing.retype(sample.view.table, name),
+        )
+        place = (
+            "Preview" if preview else "" if position == steps else f"After step {position}" if position else "Source"
+        )
+        with st.container(horizontal=True, vertical_alignment="center"):
+            st.caption(" · ".join(filter(None, [place and f"**{place}**", sample.caption(state.survey)])))
+            if notes := [*sample.doubts.values(), *sample.facts.notes]:
+                with st.popover(
+                    f":orange[{counted(len(notes), 'thing')} to check]", icon=":material/warning:", type="tertiary"
+                ):
+                    show_warnings(notes, most=8)
+    if not state.survey:
+        until_read(state.dataset.id)
+
+
+show()
