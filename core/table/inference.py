@@ -2,7 +2,6 @@
 
 import re
 from collections import Counter
-from collections.abc import Callable
 from dataclasses import dataclass
 
 from .date_formats import ISO_DAY, ISO_TIME
@@ -41,11 +40,8 @@ class Inference:
     doubt: str | None = None  # completes a sentence that starts with the column's name
 
 
-def infer(values: Tally, earlier: Callable[[], DataType | None] = lambda: None) -> Inference:
-    """The type that all filled values fit, else the one that most do.
-
-    `earlier` gives the type that the column had before a step rewrote it, which settles day and month if they do not.
-    """
+def infer(values: Tally) -> Inference:
+    """The type that all filled values fit, else the one that most do."""
     seen = values.seen
     if not seen:
         return Inference(settled=False)
@@ -58,7 +54,7 @@ def infer(values: Tally, earlier: Callable[[], DataType | None] = lambda: None) 
             return Inference(BOOLEAN)
     dates = Counter(candidate for text in seen for candidate in _date_types(text))
     candidates = [candidate for candidate, count in dates.items() if count >= enough]
-    return _date(values, candidates, earlier()) if candidates else Inference()
+    return _date(values, candidates) if candidates else Inference()
 
 
 def _fitting(values: Tally, candidates: list[DataType]) -> tuple[int, dict[DataType, int]]:
@@ -95,15 +91,14 @@ def _settles(values: Tally, winner: DataType, rival: DataType) -> bool:
     return votes_for > 0 and votes_for >= (votes_for + votes_against) * _ENOUGH
 
 
-def _date(values: Tally, candidates: list[DataType], before: DataType | None) -> Inference:
+def _date(values: Tally, candidates: list[DataType]) -> Inference:
     total, fitting = _fitting(values, candidates)
-    best = max(fitting, key=lambda candidate: (fitting[candidate], candidate == before))
+    best = max(fitting, key=fitting.__getitem__)
     swapped = re.sub(r"^(dd|MM)(\W+)(dd|MM)(?!M)", r"\3\2\1", best.format or "")
     if best.format and swapped != best.format:
         rival = DataType(Kind.DATETIME, swapped)
         _, either = values.count(best.fits(VALUE) | rival.fits(VALUE))
-        known = best == before and either == fitting[best]
-        if either >= total * _ENOUGH and not known and not _settles(values, best, rival):
+        if either >= total * _ENOUGH and not _settles(values, best, rival):
             example = values.example(best.fits(VALUE))
             doubt = f'has dates such as "{example}", and its values do not settle whether the day or the month is first'
             return Inference(settled=False, doubt=doubt)

@@ -95,15 +95,15 @@ class Table:
 
     # Writing
 
-    def store(self, new: Sequence[Cells], before: Sequence[Cells] = ()) -> tuple["Table", list[Column]]:
-        """Compute cells into the frame, not yet as columns of the table. `before` are the cells they replace."""
+    def store(self, new: Sequence[Cells]) -> tuple["Table", list[Column]]:
+        """Compute cells into the frame, not yet as columns of the table."""
         ids = [f"c{self.ids_used + offset}" for offset in range(len(new))]
         frame = self.frame.with_columns(cells.expr.alias(id) for cells, id in zip(new, ids, strict=True))
         stored = []
-        for position, (cells, id) in enumerate(zip(new, ids, strict=True)):
+        for cells, id in zip(new, ids, strict=True):
             kept: Cells = Texts(pl.col(id)) if isinstance(cells, Missing) else cells.at(pl.col(id))
             if isinstance(kept, Texts) and not kept.evidence:
-                kept = replace(kept, evidence=Evidence(frame, kept.expr, before[position] if before else None))
+                kept = replace(kept, evidence=Evidence(frame, kept.expr))
             stored.append(Column("", id, kept))
         return replace(self, frame=frame, ids_used=self.ids_used + len(new)), stored
 
@@ -146,7 +146,7 @@ class Table:
             if isinstance(old, Texts) and old.fixed and isinstance(cells, Texts) and not _has_format(cells):
                 cells = cells.typed(old.type, fixed=True)
             written.append(cells)
-        table, stored = self.store(written, [self.cells(name) for name in new])
+        table, stored = self.store(written)
         by_name = {name: replace(column, name=name) for name, column in zip(new, stored, strict=True)}
         return table.with_columns(by_name.get(column.name, column) for column in self.columns)
 

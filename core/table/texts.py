@@ -25,14 +25,13 @@ class _Size:
 class Evidence:
     """All values that a column had when it was written. Each question about them is asked of the data once."""
 
-    def __init__(self, frame: pl.LazyFrame, text: pl.Expr, before: Cells | None = None) -> None:
+    def __init__(self, frame: pl.LazyFrame, text: pl.Expr) -> None:
         self._tally = Tally(frame, text)
-        self._before = before
         self._sizes: dict[DataType, _Size] = {}
 
     @cached_property
     def inference(self) -> Inference:
-        return infer(self._tally, lambda: self._before.type if self._before else None)
+        return infer(self._tally)
 
     @property
     def asked(self) -> bool:

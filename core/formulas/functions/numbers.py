@@ -133,7 +133,8 @@ def ln(number: Real) -> Real:
 @function("LOG(1000)", "3", fails=_OUT_OF_DOMAIN)
 def log(number: Real, base: Real | None = None) -> Real:
     """The logarithm, to base 10 unless another is given."""
-    return number.log10() if base is None else pl.when(base > 0).then(number.log10() / base.log10())
+    exponent = number.log10() if base is None else pl.when(base > 0).then(number.log() / base.log())
+    return exponent.round_sig_figs(15)  # else that of 1000 falls just short of 3
 
 
 @function("ROUND(PI(), 4)", "3.1416")

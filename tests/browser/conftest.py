@@ -1,0 +1,40 @@
+import os
+import shutil
+from pathlib import Path
+
+import pytest
+from playwright.sync_api import Error, expect, sync_playwright
+
+from tests.browser.driving import Server, User
+
+expect.set_options(timeout=20_000)
+
+
+@pytest.fixture(scope="session")
+def chromium():
+    """Debian's, a `CHROMIUM` of your choice, or the one that `playwright install chromium` fetches."""
+    names = ("chromium", "chromium-browser", "google-chrome")
+    path = os.environ.get("CHROMIUM") or next(filter(None, map(shutil.which, names)), None)
+    with sync_playwright() as playwright:
+        try:
+            browser = playwright.chromium.launch(executable_path=path, args=["--disable-background-networking"])
+        except Error:
+            if os.environ.get("CI"):
+                raise
+            pytest.skip("Chromium is not installed: run `uv run playwright install chromium`")
+        yield browser
+
+
+@pytest.fixture
+def server(home):
+    """A cold server, started as a checkout's README allows."""
+    with Server(
+        ["-m", "streamlit", "run", "app.py", "--server.headless=true"], Path(__file__).parents[2], home
+    ) as server:
+        yield server
+
+
+@pytest.fixture
+def user(chromium, server):
+    with User(chromium, server) as user:
+        yield user

@@ -1,0 +1,37 @@
+import pytest
+
+from prepwork.core.recipes.forms import form_values, search_steps, step_from_form
+from prepwork.core.recipes.wrangle import parse_step, write_step
+from prepwork.core.steps import STEPS
+
+ORDERS = """\
+ordered,region,rep,sku,quantity,price,note
+13/01/2026,north,Ann,BK-1,2,1.50,gift ref 12
+14/01/2026,south,,TL-2,1,2.25,late
+15/01/2026,south,,TL-3,3,2.00,none
+"""
+OWN = [verb for verb, step in STEPS.items()]
+
+
+@pytest.mark.parametrize("verb", OWN)
+def test_the_example_runs_and_survives_text_and_form(run, verb):
+    step = parse_step(STEPS[verb].example())
+    assert step.verb == verb
+    assert step.summary()
+    assert parse_step(write_step(step)) == step
+    assert step_from_form(type(step), form_values(step)) == step
+    assert run(ORDERS, write_step(step)).rows
+
+
+@pytest.mark.parametrize("verb", set(OWN) - {"header"})
+def test_the_example_runs_on_no_rows(run, verb):
+    assert run(ORDERS, "keep row: false", STEPS[verb].example()).rows == []
+
+
+@pytest.mark.parametrize(
+    ("query", "verb"),
+    [("New formula", "derive"), ("window", "window"), ("fill down", "window"), ("dedupe", "deduplicate"),
+     ("set", "set"), ("Group by", "aggregate"), ("dateadd", "derive"), ("renmae", "rename")],
+)  # fmt: skip
+def test_the_search_knows_what_people_call_a_step(query, verb):
+    assert search_steps(query)[0].verb == verb

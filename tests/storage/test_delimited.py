@@ -1,0 +1,116 @@
+import csv
+import io
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from prepwork import PrepworkError
+
+CLEAN = "name,city,amount\nRenée,Orléans,1.50\nJosé,Málaga,007\n"
+ROWS = [["Renée", "Orléans", "1.50"], ["José", "Málaga", "007"]]
+# Enough that the file takes the fast path, and that what follows is past all that detection looks at.
+LARGE = "n,item,stock\n" + "1,plain item with a long name,5\n" * 50_000
+
+
+@pytest.mark.parametrize(
+    "content",
+    [
+        CLEAN.replace(",", ";"),
+        CLEAN.replace(",", "\t"),
+        CLEAN.replace(",", "|"),
+        CLEAN.replace("\n", "\r\n"),
+        CLEAN.replace("\n", "\r"),
+        CLEAN.replace("\n", ",\n"),
+        CLEAN.replace("\n", "\n\n"),
+        CLEAN + ",,\n,,\n",
+        CLEAN.rstrip(),
+        "Sales, by city\n\n" + CLEAN.replace(",", ";"),
+        "Sales,,\nJanuary,,\n" + CLEAN,
+        "sep=;\n" + CLEAN.replace(",", ";"),
+        CLEAN.encode("utf-8-sig"),
+        CLEAN.encode("utf-16"),
+        CLEAN.encode("cp1252"),
+    ],
+)
+def test_a_file_as_people_save_it_reads_as_the_clean_one(run, content):
+    result = run(content)
+    assert (result.names, result.rows) == (["name", "city", "amount"], ROWS)
+
+
+def test_a_clean_file_gets_no_warning(run):
+    assert run(CLEAN).warnings == run(LARGE).warnings == []
+
+
+@pytest.mark.parametrize("start", ["n,item,stock\n", LARGE])
+@pytest.mark.parametrize(
+    ("lines", "rows", "warning"),
+    [
+        ('2,3" nail,9\n3,7" pipe,4\n', [["2", '3" nail', "9"], ["3", '7" pipe', "4"]], None),
+        ('2,"two\nlines",9\n3,"",4\n', [["2", "two\nlines", "9"], ["3", None, "4"]], None),
+        ('2,"open,9\n3,"nut",4\n', [["2", '"open', "9"], ["3", "nut", "4"]], "not properly closed"),
+        ('2,"5" x"y",9\n', [["2", '"5" x"y"', "9"]], "not properly closed"),
+        ("2,short\n", [["2", "short", None]], "fewer cells"),
+        ("2,a,9\n3,b,4\n4,long,9,extra\n", [["4", "long", "9", "extra"]], "more cells"),
+        ("2,a,9\n\n3,b,4\n", [["2", "a", "9"], ["3", "b", "4"]], "1 blank row"),
+    ],
+)
+def test_no_row_or_character_is_lost(run, start, lines, rows, warning):
+    result = run(start + lines)
+    assert result.rows[-len(rows) :] == rows
+    assert result.warns(warning) if warning else not result.warnings
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "cp1252"])
+def test_a_first_accent_on_the_last_line_comes_out_right(run, encoding):
+    assert run((LARGE + "2,crème brûlée,1\n").encode(encoding)).rows[-1][1] == "crème brûlée"
+
+
+def test_a_large_file_keeps_its_row_numbers_below_a_title(run):
+    result = run("\ufeffStock\r\n\r\n" + LARGE.replace("\n", "\r\n") + "\r\n2,last,1", "derive value: $sourcerownumber")
+    assert (result.names[:3], result.rows[0][3], result.rows[-1]) == (
+        ["n", "item", "stock"],
+        "4",
+        ["2", "last", "1", "50005"],
+    )
+
+
+@given(st.lists(st.lists(st.text(' ,;"\n\rab1é', max_size=6), min_size=3, max_size=3).filter(any), min_size=1))
+def test_what_the_csv_module_writes_reads_back(run, rows):
+    text = io.StringIO()
+    csv.writer(text).writerows([["a", "b", "c"], *rows])
+    result = run(text.getvalue(), separator=",", header_row=1, encoding="utf-8")
+    assert result.rows == [[cell or None for cell in row] for row in rows]
+
+
+@given(st.binary(max_size=60) | st.text(' ,;"\n\r\t1a', max_size=40))
+def test_any_bytes_give_a_table_or_a_clear_error(run, content):
+    try:
+        assert run(content).names
+    except PrepworkError as error:
+        assert "Cannot read" in str(error)
+
+
+def test_names_are_made_distinct_and_a_missing_header_is_noticed(run):
+    assert run("a,a,,b\n1,2,3,4\n").names == ["a", "a_2", "column3", "b"]
+    result = run("Ann,1.5\nBob,2.5\n")
+    assert (result.names, len(result.rows), result.warns("looks like data")) == (["column1", "column2"], 2, True)
+    assert run("country,2024,2025\nPeru,1.5,2\n").names == ["country", "2024", "2025"]
+
+
+def test_one_column_keeps_its_commas_and_its_missing_values(run):
+    assert run('amount\n"1,5"\n\n"2,5"\n').rows == [["1,5"], [None], ["2,5"]]
+
+
+def test_files_are_stacked_by_name(run, file):
+    result = run([file("a,b\n1,2\n", "jan.csv"), file("b,c,a\n3,4,5\n", "q[1].csv")])
+    assert result.rows == [["1", "2", None], ["5", "3", "4"]]
+    assert result.warns('jan.csv: it lacks "c"')
+
+
+@pytest.mark.parametrize(
+    ("content", "says"), [(b"", "empty"), (b"\x89PNG\r\n\x1a\n\0\0\0\r" * 9, "neither"), (b"PK\x03\x04..", "damaged")]
+)
+def test_a_file_that_is_no_table_is_refused_by_name(run, content, says):
+    with pytest.raises(PrepworkError, match=f"input.csv.*{says}"):
+        run(content)

@@ -1,0 +1,64 @@
+import os
+import subprocess
+import sys
+
+import pytest
+
+COMMAND = [sys.executable, "-c", "import prepwork; prepwork.main()"]
+
+
+@pytest.fixture
+def prepwork(tmp_path):
+    return lambda *words: subprocess.run(
+        [*COMMAND, *map(str, words)], cwd=tmp_path, capture_output=True, encoding="utf-8"
+    )
+
+
+def test_apply_writes_csv_to_standard_output_and_warnings_to_standard_error(prepwork, file):
+    done = prepwork("apply", file("a;b\né;0\n"), "--recipe", file("derive value: 1 / b as: 'c'", "r.wrangle"))
+    assert (done.returncode, done.stdout) == (0, "a,b,c\né,0,\n")
+    assert done.stderr == "Warning: Step 1 (derive): 1 / b is missing in 1 row, because it divides by zero.\n"
+
+
+@pytest.mark.parametrize(
+    ("words", "status", "says"),
+    [
+        (["apply", "nowhere.csv"], 1, "nowhere.csv is missing"),
+        (["apply", "input.csv", "--recipe", "nowhere"], 1, "nowhere: No such file"),
+        (["apply", "input.csv", "-o", "out.doc"], 1, "must end in"),
+        (["apply", "input.csv", "-o", "no/out.csv"], 1, "does not exist"),
+        (["apply", "input.csv", "--encoding", "klingon"], 1, "No encoding"),
+        (["run", "Nothing"], 1, "no flow or dataset"),
+        (["apply"], 2, "Usage"),
+    ],
+)
+def test_a_failure_has_a_message_and_a_status(prepwork, file, words, status, says):
+    file("a,b\n1,2\n")
+    done = prepwork(*words)
+    assert (done.returncode, done.stdout) == (status, "")
+    assert says in done.stderr
+    assert "Traceback" not in done.stderr
+
+
+@pytest.mark.parametrize("target", ["Flow", "Flow/input"])
+def test_run_takes_a_flow_or_a_dataset_from_the_catalog(prepwork, wrangled, workspace, tmp_path, target):
+    wrangled("a,b\n1,2\n3,4\n", "keep row: a > 1")
+    done = prepwork("run", target, "--out", "results")
+    assert "2 rows in, 1 out" in done.stdout
+    assert (tmp_path / "results/input.csv").read_text() == "a,b\n3,4\n"
+    assert workspace.jobs.recent()[1] == 1
+
+
+@pytest.mark.skipif(os.name == "nt", reason="needs a pseudo-terminal")
+def test_a_terminal_gets_a_progress_bar(file, tmp_path):
+    reader, terminal = os.openpty()
+    words = ["apply", file("a,b\n1,2\n"), "-o", tmp_path / "out.csv"]
+    subprocess.run([*COMMAND, *words], stderr=terminal, env=os.environ | {"TERM": "xterm"}, check=True)
+    assert "1 row written" in os.read(reader, 100_000).decode()
+
+
+def test_importing_claims_no_other_name_and_apply_needs_no_catalog_or_app(file, tmp_path):
+    file("a,b\n1,2\n")
+    program = "import prepwork, sys; prepwork.apply('input.csv'); print(*sys.modules)"
+    loaded = subprocess.run([sys.executable, "-c", program], cwd=tmp_path, capture_output=True, text=True, check=True)
+    assert not {"core", "pages", "streamlit", "sqlalchemy"} & set(loaded.stdout.split())

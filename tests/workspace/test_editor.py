@@ -1,0 +1,85 @@
+import pytest
+
+import prepwork
+
+DATA = {"x": [3, 1, 2]}
+
+
+def steps(editor):
+    return [entry.text if entry.enabled else None for entry in editor.state().recipe.entries]
+
+
+def test_every_change_is_saved_and_can_be_undone_and_redone_after_a_restart(wrangled, home):
+    editor = wrangled(DATA)
+    history = [steps(editor)]
+    for change in (
+        lambda: editor.add("sort order: x"),
+        lambda: editor.add("keep row: x > 1", at=0),
+        lambda: editor.replace(1, "sort order: -x"),
+        lambda: editor.move(1, 0),
+        lambda: editor.enable(0, False),
+        lambda: editor.delete(1),
+    ):
+        change()
+        history.append(steps(editor))
+    assert history[4:] == [["sort order: -x", "keep row: x > 1"], [None, "keep row: x > 1"], [None]]
+    for expected in reversed(history[:-1]):
+        editor = prepwork.Workspace(home).edit(editor.id)
+        editor.undo()
+        assert steps(editor) == expected
+    assert not editor.state().can_undo
+    editor.redo()
+    assert steps(editor) == history[1]
+    editor.add("deduplicate")
+    assert not editor.state().can_redo
+
+
+def test_a_preview_tells_the_effect_and_saves_nothing(wrangled):
+    editor = wrangled(DATA)
+    assert editor.preview("keep row: x > 1").effect.summary == "leaves 2 of 3 rows"
+    assert editor.preview("set col: x value: 1").effect.summary == "changes 2 cells"
+    assert editor.preview("split col: x on: '-'").effect.summary == "adds x1 and x2; removes x"
+    assert editor.preview("sort order: x").effect.summary == "reorders the rows"
+    assert steps(editor) == []
+
+
+def test_a_broken_recipe_opens_up_to_the_break_and_does_not_run(workspace, wrangled):
+    editor = wrangled(DATA, "keep row: x > 1", "rename col: x to: 'y'", "sort order: y")
+    editor.delete(1)
+    state = editor.state()
+    assert (state.broken.index, state.end.view.rows) == (1, 2)
+    with pytest.raises(prepwork.PrepworkError, match=r'Step 2 \(sort\): no column "y"'):
+        workspace.jobs.submit(editor.id)
+
+
+def test_two_editors_never_overwrite_each_other(workspace, wrangled):
+    first = wrangled(DATA, "sort order: x")
+    second = workspace.edit(first.id)
+    first.add("keep row: x > 1", at=0)
+    with pytest.raises(prepwork.ConflictError):
+        second.delete(0)
+    assert len(steps(second)) == 2
+
+
+def test_next_months_file_cannot_change_what_the_dates_mean(workspace, wrangled, file):
+    editor = wrangled({"d": ["13/02/2026"]}, "derive value: MONTH(d) as: 'month'")
+    file({"d": ["01/02/2026", "02/13/2026"]})
+    job = workspace.jobs.run(editor.id)
+    assert workspace.jobs.head(job.id).to_frame()["month"].to_list() == ["2", None]
+    assert '"d" is not a date in 1 row' in job.warnings[0]
+    editor.undo()
+    assert "dd/MM/yyyy" in editor.wrangle()
+
+
+def test_a_job_freezes_the_types_of_written_text_without_troubling_the_editor(workspace, wrangled, file):
+    editor = wrangled({"s": ["on 13/02/2026"]}, "replace col: s on: 'on ' with: ''", "derive value: MONTH(s) as: 'm'")
+    workspace.jobs.run(editor.id)
+    file({"s": ["on 01/02/2026"]})
+    editor.add("drop col: id")
+    assert editor.sample().view.to_frame()["m"].to_list() == ["2"]
+
+
+def test_an_inferred_integer_takes_decimals_later(wrangled, file):
+    editor = wrangled({"x": [1]}, "aggregate value: SUM(x)")
+    file({"x": [1, "12.50"]})
+    assert editor.sample().view.to_frame().item() == "13.5"
