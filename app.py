@@ -14,10 +14,10 @@ PAGES = Path(__file__).parent / "pages"
 
 
 def main() -> None:
-    pages = [
-        st.Page(PAGES / "datasets.py", title="Datasets", icon=":material/database:", default=True),
-        st.Page(PAGES / "import_data.py", title="Import", icon=":material/upload:"),
-        st.Page(PAGES / "jobs.py", title="Jobs", icon=":material/play_circle:"),
+    pages = [  # with no icons: the browser would fetch them from Google for its tab
+        st.Page(PAGES / "datasets.py", title="Datasets", default=True),
+        st.Page(PAGES / "import_data.py", title="Import"),
+        st.Page(PAGES / "jobs.py", title="Jobs"),
         st.Page(PAGES / "dataset_details.py", title="Dataset details", visibility="hidden"),
         st.Page(PAGES / "transformer.py", title="Transformer", visibility="hidden"),
     ]

@@ -22,6 +22,10 @@ class SourceMissingError(PrepworkError):
     """A source file is not where its dataset points."""
 
 
+class IncompleteError(PrepworkError):
+    """A step that still lacks something it needs, as every form does at first."""
+
+
 class PlacedError(PrepworkError):
     """An error at a known place in a formula or a line of Wrangle."""
 

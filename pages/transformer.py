@@ -5,16 +5,25 @@ from typing import Any
 
 import streamlit as st
 
-from core.errors import PrepworkError
+from core.errors import IncompleteError, PrepworkError
 from core.recipes.forms import is_wrangle
-from core.recipes.wrangle import IncompleteError, write_step
+from core.recipes.wrangle import write_step
 from core.steps import Step
 from core.wording import counted
 from core.workspace.editing import Editing
 from core.workspace.editor import Preview, State
 from pages.components.grid import grid
 from pages.components.recipe_panel import recipe_panel, step_box
-from pages.components.shell import go, id_in_url, link, plain, show_error, show_warnings, showing_errors, toast
+from pages.components.shell import (
+    go,
+    id_in_url,
+    link,
+    plain,
+    sentence,
+    show_error,
+    show_warnings,
+    toasting_errors,
+)
 from pages.components.step_form import function_help, step_form
 from pages.server.lifespan import workspace
 
@@ -30,11 +39,9 @@ def open_editing(dataset_id: int) -> Editing:
 
 
 def act(editing: Editing, event: dict[str, Any] | None) -> None:
-    try:
+    with toasting_errors():
         if event:
             editing.handle(**event)
-    except PrepworkError as error:
-        toast(str(error).partition("\n")[0])
 
 
 @st.dialog("The recipe as Wrangle", width="large")
@@ -66,7 +73,8 @@ def draft(editing: Editing, state: State) -> Preview | None:
     """The step being written, in its form or as Wrangle, and its effect."""
     values = None
     if editing.form:
-        st.markdown(f"**{editing.form.title}**  \n:small[:gray[{plain(editing.form.help())}]]")
+        editing_which = f" · step {editing.position(state) + 1}" if editing.replacing else ""
+        st.markdown(f"**{editing.form.title}**{editing_which}  \n:small[:gray[{plain(editing.form.help())}]]")
         columns = editing.editor.sample(editing.position(state)).view.table.names
         values = step_form(editing.form, editing.start, columns, f"form{editing.generation}")
     else:
@@ -79,14 +87,14 @@ def draft(editing: Editing, state: State) -> Preview | None:
         st.success(f"Preview: {plain(preview.effect.summary)}.", icon=":material/visibility:")
         show_warnings(preview.warnings)
     except IncompleteError as error:
-        st.caption(plain(error))
+        st.caption(plain(sentence(error)))
     except PrepworkError as error:
         show_error(error)
-    with st.container(horizontal=True):
+    with st.container(horizontal=True, key="draft-actions"):
         if st.button("Save step" if editing.replacing else "Add step", type="primary", disabled=not preview) and step:
-            with showing_errors():
+            with toasting_errors():
                 editing.save(step)
-                st.rerun()
+            st.rerun()
         st.button("Cancel", on_click=editing.close)
         if editing.form and step:
             st.button("Edit as text", type="tertiary", on_click=editing.type_instead, args=(write_step(step),))

@@ -2,11 +2,13 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
+from functools import partial
 
 import polars as pl
 
 from ..errors import PrepworkError, placed
-from ..table import ORIGIN, Cells, Column, Table
+from ..table import ORIGIN, Cells, Column, Kind, Table, Texts
+from ..wording import counted
 from .nodes import Call, Node
 from .parser import parse_formula
 from .registry import FUNCTIONS, Function
@@ -18,6 +20,17 @@ def _aggregates(node: Node) -> list[Call]:
     if isinstance(node, Call) and node.name in FUNCTIONS and FUNCTIONS[node.name].reach == "aggregate":
         return [node]
     return [call for child in node.children for call in _aggregates(child)]
+
+
+def _has_spellings(cells: Cells) -> bool:
+    return isinstance(cells, Texts) and cells.type.kind is not Kind.TEXT
+
+
+def _merged_spellings(name: str, groups: int) -> str:
+    return (
+        f'in {counted(groups, "group")}, "{name}" has one value written in several ways, as with 1.1 and 1.10. '
+        "If those differ, set its type to Text."
+    )
 
 
 class GroupScope(Scope):
@@ -32,16 +45,24 @@ class GroupScope(Scope):
             rows.formula = formula
             for call in _aggregates(parse_formula(formula)):
                 with placed(formula, call.start, call.end):
+                    if any(_aggregates(argument) for argument in call.arguments):
+                        raise PrepworkError(
+                            "one aggregate cannot hold another. Compute the inner one in a step before."
+                        )
                     result, inputs = rows.invoke(FUNCTIONS[call.name], call)
                 value, given = f"value{len(exprs)}", f"given{len(exprs)}"
                 exprs += [result.expr.alias(value), (inputs[0].count() > 0 if inputs else pl.lit(True)).alias(given)]
                 self._computed[formula, call] = FUNCTIONS[call.name], result.at(pl.col(value)), [pl.col(given)]
+        spelled = [name for name in group if _has_spellings(table.cells(name))]
+        exprs += [(table.text(name).n_unique() > 1).alias(f"merged{i}") for i, name in enumerate(spelled)]
         keys = [key.alias(f"key{position}") for position, key in enumerate(rows.group)]
         frame = rows.table.frame
         frame = frame.group_by(keys, maintain_order=True).agg(exprs) if keys else frame.select(*exprs, rows=pl.len())
         frame = frame.with_columns(pl.lit(None, dtype).alias(name) for name, dtype in ORIGIN.items())
         self.group_columns: list[Column] = [table.column(name) for name in group]
         super().__init__(replace(rows.table, frame=frame, columns=tuple(self.group_columns)))
+        for position, name in enumerate(spelled):
+            self.warn(pl.col(f"merged{position}"), partial(_merged_spellings, name))
 
     def column(self, name: str) -> Cells:
         self._ungrouped.column(name)

@@ -57,13 +57,14 @@ class Scope:
             self._read[id(cells), kind] = cells, values if values is cells else self.keep(values)
         values = replace(self._read[id(cells), kind][1], label=cells.label)
         if report and not cells.all_read_as(kind):
-            self.warn(
-                cells.expr.is_not_null() & values.expr.is_null(),
-                lambda rows: (
-                    f"{cells.label} is not {kind.noun} in {counted(rows, 'row')}, and counts as missing there."
-                ),
-            )
+            self._report_unread(cells, values.expr, kind)
         return values
+
+    def _report_unread(self, cells: Cells, values: pl.Expr, kind: Kind) -> None:
+        self.warn(
+            cells.expr.is_not_null() & values.is_null(),
+            lambda rows: f"{cells.label} is not {kind.noun} in {counted(rows, 'row')}, and counts as missing there.",
+        )
 
     def warn(self, rows: pl.Expr, message: Callable[[int], str]) -> None:
         self.table = self.table.warn(pl.repeat(True, pl.len()) & rows & self._counted_rows, message)
@@ -132,12 +133,21 @@ class Scope:
             result = result.at(result.expr.over(self.group or None, order_by=self.position))
         elif function.reach != "row" and self.group:
             result = result.at(result.expr.over(self.group))
+        if isinstance(result, Texts) and not result.evidence:
+            result = replace(result, made_from=self._first_column(node))
         result = self.keep(result)
         if function.reach == "aggregate":
             inputs = [given.count().over(self.group) > 0 if self.group else given.count() > 0 for given in inputs]
         else:
             inputs = [given.is_not_null() for given in inputs]
         return self.report_failures(function, node, result, inputs)
+
+    def _first_column(self, node: Node) -> Cells | None:
+        for inner in node.walk():
+            name = self.current if isinstance(inner, Special) else inner.name if isinstance(inner, ColumnName) else None
+            if name is not None and name in self.table.names:
+                return self.table.cells(name)
+        return None
 
     def report_failures(self, function: Function, node: Call, result: Cells, given: list[pl.Expr]) -> Cells:
         overflow = isinstance(result, Numbers) and result.guarded
@@ -190,7 +200,11 @@ class Scope:
         if wanted is Cells:
             return cells
         numbers = cast(Numbers, self.read(cells, Kind.NUMBER))
-        return numbers.whole() if wanted == Whole else numbers.real() if wanted == Real else numbers
+        if wanted != Whole:
+            return numbers.real() if wanted == Real else numbers
+        if numbers.scale != 0:
+            self._report_unread(numbers, numbers.whole(), Kind.INTEGER)
+        return numbers.whole()
 
 
 def _as_cells(result: Cells | pl.Expr, annotation: Any) -> Cells:

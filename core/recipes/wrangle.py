@@ -6,7 +6,7 @@ from typing import Any
 
 from pydantic import ValidationError
 
-from ..errors import PlacedError, PrepworkError, placed
+from ..errors import IncompleteError, PlacedError, PrepworkError, placed
 from ..formulas.nodes import Argument, Array, Statement, word
 from ..formulas.parser import parse_statement
 from ..matching import did_you_mean
@@ -16,10 +16,6 @@ from ..wording import listed
 
 # Trifacta writes these to pick a page of its own forms. They say nothing about the step.
 _FORM_HINTS = {"single", "multiple", "custom", "manual", "on", "agg"}
-
-
-class IncompleteError(PrepworkError):
-    """A step that lacks something it needs."""
 
 
 def verbs() -> dict[str, type[Step]]:
@@ -63,11 +59,11 @@ def parse_step(text: str) -> Step:
 def make_step(step: type[Step], values: Mapping[str, Any], *, in_wrangle: bool = False) -> Step:
     """Errors name a parameter as Wrangle does, or by its title in the form."""
     names = {
-        key: f"{p.name}:" if in_wrangle else f"“{p.title}”" for p in step.parameters() for key in (p.field, p.name)
+        key: f'"{p.name}"' if in_wrangle else f"“{p.title}”" for p in step.parameters() for key in (p.field, p.name)
     }
     if lacking := [names[p.field] for p in step.parameters() if p.required and p.field not in values]:
-        example = f" For example, {step.example()}" if in_wrangle else ""
-        raise IncompleteError(f"{step.verb if in_wrangle else step.title} needs {listed(lacking)}{example or '.'}")
+        example = f" Write it like this: {step.example()}" if in_wrangle else ""
+        raise IncompleteError(f"{step.verb if in_wrangle else step.title} needs {listed(lacking)}.{example}")
     try:
         return step(**values)
     except ValidationError as error:

@@ -4,7 +4,7 @@ from typing import ClassVar
 
 from pydantic import Field
 
-from ..errors import PrepworkError
+from ..errors import IncompleteError, PrepworkError
 from ..formulas import Pattern, Scope
 from ..formulas.matcher import Matcher
 from ..matching import free_name
@@ -60,7 +60,7 @@ class Matching(Step):
         if self.at and (len(self.at) != 2 or not 0 <= self.at[0] <= self.at[1]):
             raise PrepworkError("at: takes two positions, the lower one first.")
         if not (self.on or openers or closers or self.at):
-            raise PrepworkError("say what to find.")
+            raise IncompleteError("say what to find.")
         if self.on and not self.on.source:
             raise PrepworkError("there is nothing to find in empty text. To fill missing cells, use IFMISSING in set.")
         return Matcher(

@@ -2,7 +2,7 @@ from typing import ClassVar
 
 from pydantic import Field
 
-from ..errors import PrepworkError
+from ..errors import IncompleteError, PrepworkError
 from ..table import Table
 from ..wording import listed
 from .parameters import Column, Columns
@@ -29,7 +29,7 @@ class Move(Step):
 
     def apply(self, table: Table) -> Table:
         if (self.before is None) == (self.after is None):
-            raise PrepworkError("name either the column to move before, or the one to move after.")
+            raise IncompleteError("name either the column to move before, or the one to move after.")
         anchor, moved = table.column(self.before or self.after or "").name, selected(table, self.col)
         if anchor in moved:
             raise PrepworkError(f'"{anchor}" cannot be moved next to itself.')

@@ -3,10 +3,9 @@ from typing import ClassVar, Literal
 
 from pydantic import Field
 
-from ..errors import PrepworkError
+from ..errors import IncompleteError, PrepworkError
 from ..formulas import Pattern
 from ..formulas.matcher import Matcher
-from ..matching import free_name
 from ..table import Table
 from ..wording import listed
 from .parameters import Columns, Name, Pair
@@ -49,18 +48,16 @@ class Rename(Step):
         wanted = {name: self._renamed(name) for name in selected(table, self.col)}
         wanted |= {table.column(old).name: new for old, new in self.mapping}
         if not wanted:
-            raise PrepworkError("choose the columns to rename.")
-        taken, names = set(table.names) - set(wanted), {}
-        for old, new in wanted.items():
-            if not new:
-                raise PrepworkError(f'this would leave "{old}" without a name.')
-            names[old] = free_name(new, taken)
-            taken.add(names[old])
+            raise IncompleteError("choose the columns to rename.")
+        if nameless := [old for old, new in wanted.items() if not new]:
+            raise PrepworkError(f'this would leave "{nameless[0]}" without a name.')
+        table, free = table.freed(list(wanted.values()), giving_up=wanted)
+        names = dict(zip(wanted, free, strict=True))
         return table.with_columns(replace(c, name=names.get(c.name, c.name)) for c in table.columns)
 
     def _renamed(self, name: str) -> str:
         if not (self.to or self.on or self.prefix or self.suffix or self.type in ("upper", "lower")):
-            raise PrepworkError("give the new name, or a rule for it.")
+            raise IncompleteError("give the new name, or a rule for it.")
         name = self.to or name
         if self.on:
             name = Matcher(self.on).replaced(name, self.with_, every=True)

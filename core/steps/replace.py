@@ -34,7 +34,8 @@ class Replace(Matching):
     def apply(self, table: Table) -> Table:
         matcher, written = self.matcher(), {}
         for name in selected(table, self.col):
-            written[name] = Texts.written(matcher.replace(table.text(name), self.with_, every=bool(self.global_)))
+            replaced = matcher.replace(table.text(name), self.with_, every=bool(self.global_))
+            written[name] = Texts.written(replaced, made_from=table.cells(name))
             if self.global_ is None and self.on:
                 table = table.warn(matcher.repeats(table.text(name)), _more_matches(name))
         return table.overwrite(written)

@@ -2,6 +2,7 @@ from typing import ClassVar
 
 from pydantic import Field
 
+from ..matching import distinct_names
 from ..table import Table
 from ..wording import listed
 from .clauses import names_for, scope_of, within
@@ -29,6 +30,6 @@ class Window(Step):
 
     def apply(self, table: Table) -> Table:
         scope = scope_of(table, self.group, self.order)
-        names = names_for(self.as_, ["window"] * len(self.value))
+        names = names_for(self.as_, distinct_names([*table.names, *["window"] * len(self.value)])[len(table.names) :])
         new = [(name, scope.cells(formula)) for name, formula in zip(names, self.value, strict=True)]
         return scope.table.insert(new, after=self.reads(table))

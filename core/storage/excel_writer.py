@@ -10,6 +10,7 @@ from xlsxwriter import Workbook
 
 from ..errors import PrepworkError
 from ..table import Booleans, Cells, Moments, Numbers, Table
+from ..table.cells import quotient
 from ..wording import counted
 
 SHEET_ROWS = 1_048_575  # below the header
@@ -26,7 +27,7 @@ def _as_excel_number(values: Cells) -> pl.Expr:
         digits = values.text().str.replace_all("[^0-9]", "").str.strip_chars_start("0").str.len_bytes()
         return pl.when((digits <= _EXCEL_DIGITS) | (values.scale is None) | _long_fraction(values)).then(values.real())
     if isinstance(values, Moments):
-        days = values.datetime().to_physical() / 86_400_000_000
+        days = quotient(values.datetime().to_physical(), 86_400_000_000)
         in_calendar = values.datetime() >= datetime(1900, 3, 1)
         return days if values.grain == "time" else pl.when(in_calendar).then(days + 25_569)
     return values.expr if isinstance(values, Booleans) else pl.lit(None)

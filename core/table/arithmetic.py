@@ -9,7 +9,7 @@ from decimal import Decimal
 
 import polars as pl
 
-from .cells import PRECISION, Numbers, exact_dtype
+from .cells import PRECISION, Numbers, exact_dtype, quotient, unless_cut_short
 
 Cut = Callable[[pl.Expr, int], pl.Expr]
 
@@ -64,32 +64,27 @@ def multiply(a: Numbers, b: Numbers) -> Numbers:
     if a.scale is None or b.scale is None:
         return Numbers.floats(a.real() * b.real())
     digits, scale, guarded = _room(a.digits + b.digits, a.scale + b.scale)
-    if not guarded and scale >= a.scale:
+    if not guarded and scale == a.scale + b.scale:
         return Numbers(a.expr.cast(exact_dtype(digits, scale)) * b.expr, digits, scale)
     # The product takes the larger scale of the two. Widening the smaller number to it cannot overflow needlessly.
-    dtype = pl.Decimal(PRECISION, scale)
-    left, right = (
-        number.expr.cast(dtype, strict=False) if (number.scale or 0) > scale else number.expr for number in (a, b)
-    )
-    fits, smaller = (a.real() * b.real()).abs() < 10.0**digits * (1 - 1e-15), a.real().abs() <= b.real().abs()
+    dtype, estimate = pl.Decimal(PRECISION, scale), a.real() * b.real()
+    left, right = (n.expr.cast(dtype, strict=False) if (n.scale or 0) > scale else n.expr for n in (a, b))
+    fits, smaller = estimate.abs() < 10.0**digits * (1 - 1e-15), a.real().abs() <= b.real().abs()
     product = pl.coalesce(
         pl.when(fits & smaller).then(left).cast(dtype, strict=False) * right,
         pl.when(fits & ~smaller).then(right).cast(dtype, strict=False) * left,
     )
-    return Numbers(product, digits, scale, guarded)
-
-
-def in_units(a: Numbers) -> pl.Expr:
-    """Counted in the last decimal place, as floats: whole, and so free of binary error."""
-    return a.expr.to_physical().cast(pl.Float64)
+    return Numbers(unless_cut_short(product, estimate), digits, scale, guarded=True)
 
 
 def divide(a: Numbers, b: Numbers) -> Numbers:
-    # Whole numbers divide to the nearest float, so 0.3 / 0.1 is 3 and not just under it.
     if a.scale is None or b.scale is None:
-        return Numbers.floats(a.real() / b.real())
+        return Numbers.floats(quotient(a.real(), b.real()))
+    if isinstance(b.constant, Decimal) and b.constant and Decimal(10**6) % b.constant == 0:
+        return multiply(a, Numbers.of(1 / b.constant))  # so that cents / 100 still add up exactly
+    # Whole numbers divide to the nearest float, so 0.3 / 0.1 is 3 and not just under it.
     shift = b.scale - a.scale
-    return Numbers.floats(in_units(a) * 10.0 ** max(shift, 0) / (in_units(b) * 10.0 ** max(-shift, 0)))
+    return Numbers.floats(quotient(a.units() * 10.0 ** max(shift, 0), b.units() * 10.0 ** max(-shift, 0)))
 
 
 def remainder(a: Numbers, b: Numbers) -> Numbers:

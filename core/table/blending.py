@@ -11,6 +11,7 @@ import polars as pl
 
 from .arithmetic import aligned
 from .cells import Booleans, Cells, Missing, Moments, Numbers
+from .number_formats import number_format
 from .texts import Texts
 from .types import DataType, Kind
 
@@ -43,6 +44,7 @@ def blend(sources: Sequence[Cells], choose: Callable[[list[pl.Expr]], pl.Expr]) 
 
 def in_one_type(sources: Sequence[Cells]) -> Sequence[Cells]:
     """The same cells, stored alike."""
+    sources = [spelled_like(cells, sources) for cells in sources]
     filled = [cells for cells in sources if not isinstance(cells, Missing)]
     if not filled:
         return sources
@@ -59,10 +61,25 @@ def in_one_type(sources: Sequence[Cells]) -> Sequence[Cells]:
     spelled = any(cells.type.format or isinstance(cells, Blended) for cells in filled)
     if len(kinds) != 1 or not spelled:
         return [Texts(cells.text()) for cells in sources]
-    return [
-        Blended(pl.when(cells.expr.is_not_null()).then(pl.struct(text=cells.text(), value=values.expr)), values)
-        for cells, values in zip(sources, _values(sources, kinds.pop()), strict=True)
+    # A computed 1.125 must not be taken for a thousand by whoever reads a column of decimal commas.
+    kind = kinds.pop()
+    commas = kind is Kind.NUMBER and any(type.format and number_format(type.format).point == "," for type in types)
+    texts = [
+        c.text().str.replace(".", ",", literal=True) if commas and isinstance(c, Numbers) else c.text() for c in sources
     ]
+    return [
+        Blended(pl.when(text.is_not_null()).then(pl.struct(text=text, value=values.expr)), values)
+        for text, values in zip(texts, _values(sources, kind), strict=True)
+    ]
+
+
+def spelled_like(cells: Cells, peers: Sequence[Cells]) -> Cells:
+    """Text in a formula is read in the format of the column that it meets, if it fits that."""
+    if isinstance(cells, Texts) and cells.constant:
+        for type in (peer.type for peer in peers):
+            if type.format and pl.select(type.fits(cells.expr)).item():
+                return cells.typed(type, fixed=False)
+    return cells
 
 
 def _grain(cells: Cells) -> str | None:

@@ -19,6 +19,7 @@ _INT64_DIGITS = 18
 class Cells(ABC):
     expr: pl.Expr
     label: str = field(default="this", kw_only=True)  # what messages call these cells
+    constant: str | Decimal | None = field(default=None, kw_only=True)  # if it was written out in a formula
 
     @property
     @abstractmethod
@@ -30,7 +31,7 @@ class Cells(ABC):
 
     def at(self, expr: pl.Expr) -> Self:
         """The same values, reached through another expression."""
-        return replace(self, expr=expr)
+        return replace(self, expr=expr, constant=None)
 
     def reads_as(self, kind: Kind) -> bool:
         """Dates, numbers and truth values never stand in for each other, except 1 and 0."""
@@ -80,7 +81,7 @@ class Numbers(Cells):
         digits, scale = max(number.adjusted() + 1, 1), max(-int(number.as_tuple().exponent), 0)
         if digits + scale > PRECISION:
             return cls.floats(pl.lit(float(number)))
-        return cls(pl.lit(f"{number:f}").cast(exact_dtype(digits, scale)), digits, scale)
+        return cls(pl.lit(f"{number:f}").cast(exact_dtype(digits, scale)), digits, scale, constant=number)
 
     @classmethod
     def floats(cls, expr: pl.Expr) -> "Numbers":
@@ -98,12 +99,26 @@ class Numbers(Cells):
         return text.str.strip_chars_end("0").str.strip_suffix(".") if self.scale else text
 
     def real(self) -> pl.Expr:
-        return self.expr.cast(pl.Float64)
+        return quotient(self.units(), 10.0**self.scale) if self.scale else self.expr.cast(pl.Float64)
+
+    def units(self) -> pl.Expr:
+        """Counted in the last decimal place, as floats: whole, and so free of binary error."""
+        return self.expr.to_physical().cast(pl.Float64)
 
     def whole(self) -> pl.Expr:
         """The whole numbers as Int64; the rest missing."""
         number = self.expr if self.scale == 0 else pl.when(self.expr == self.expr.floor()).then(self.expr)
         return number.cast(pl.Int64, strict=False)
+
+
+def quotient(a: pl.Expr, b: pl.Expr | float) -> pl.Expr:
+    """The nearest float. Given a single number to divide by, Polars multiplies by its inverse and misses that."""
+    return a / (a * 0 + b)
+
+
+def unless_cut_short(decimal: pl.Expr, estimate: pl.Expr) -> pl.Expr:
+    """Missing where too few decimal places were left to hold even what a float would."""
+    return pl.when((decimal.cast(pl.Float64) - estimate).abs() <= estimate.abs() * 1e-14).then(decimal)
 
 
 def exact_dtype(digits: int, scale: int) -> pl.DataType:

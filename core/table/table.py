@@ -103,7 +103,7 @@ class Table:
         for cells, id in zip(new, ids, strict=True):
             kept: Cells = Texts(pl.col(id)) if isinstance(cells, Missing) else cells.at(pl.col(id))
             if isinstance(kept, Texts) and not kept.evidence:
-                kept = replace(kept, evidence=Evidence(frame, kept.expr))
+                kept = replace(kept, made_from=None, evidence=Evidence(frame, kept.expr, kept.made_from))
             stored.append(Column("", id, kept))
         return replace(self, frame=frame, ids_used=self.ids_used + len(new)), stored
 
@@ -126,13 +126,21 @@ class Table:
         table, stored = self.store(list(new.values()))
         return table.with_columns(replace(column, name=name) for name, column in zip(new, stored, strict=True))
 
+    def freed(self, wanted: Sequence[str], giving_up: Iterable[str]) -> tuple["Table", list[str]]:
+        """A name in use gets the smallest number that frees it, and a warning: later steps would read the other."""
+        table, taken, names = self, set(self.names) - set(giving_up), []
+        for name in wanted:
+            names.append(free_name(name, taken))
+            taken.add(names[-1])
+            if names[-1] != name:
+                table = table.note(f'there is already a column "{name}", so this one is called "{names[-1]}".')
+        return table, names
+
     def insert(self, new: Sequence[tuple[str, Cells]], after: Iterable[str] = (), instead_of: str = "") -> "Table":
-        """Add columns after the rightmost of `after`, or last. A name in use gets the smallest number that frees it."""
+        """Add columns after the rightmost of `after`, or last."""
         table, stored = self.store([cells for _, cells in new])
-        taken, added = set(self.names) - {instead_of}, []
-        for (name, _), column in zip(new, stored, strict=True):
-            added.append(replace(column, name=free_name(name, taken)))
-            taken.add(added[-1].name)
+        table, names = table.freed([name for name, _ in new], giving_up=[instead_of])
+        added = [replace(column, name=name) for name, column in zip(names, stored, strict=True)]
         anchors = {instead_of, *after}
         place = max((i + 1 for i, name in enumerate(self.names) if name in anchors), default=len(self.columns))
         kept = [column for column in self.columns[:place] if column.name != instead_of]
@@ -180,6 +188,9 @@ class Table:
 
     def filter(self, rows: pl.Expr) -> "Table":
         return self.with_rows(self.frame.filter(rows))
+
+    def note(self, message: str) -> "Table":
+        return replace(self, findings=(*self.findings, Finding(pl.LazyFrame({"always": [1]}), lambda _: message)))
 
     def warn(self, rows: pl.Expr, message: Callable[[int], str]) -> "Table":
         """Report how many rows the condition holds for, if any."""

@@ -5,18 +5,21 @@ from functools import cached_property
 
 import polars as pl
 
-from .cells import PRECISION, Cells, Moments, Numbers, exact_dtype
+from .cells import PRECISION, Cells, Moments, Numbers, exact_dtype, unless_cut_short
 from .date_formats import ISO_DAY, ISO_TIME, Grain, date_format, read_iso
 from .inference import Inference, infer
 from .origin import ROW
 from .tally import VALUE, Tally
 from .types import DATETIME, NUMBER, TEXT, DataType, Kind
 
+_FLOAT_DIGITS = 15
+
 
 @dataclass(frozen=True)
 class _Size:
     digits: int
     scale: int
+    written_digits: int  # before the point, not counting what an exponent adds
     has_points: bool
     has_exponents: bool
     all_fit: bool
@@ -25,13 +28,25 @@ class _Size:
 class Evidence:
     """All values that a column had when it was written. Each question about them is asked of the data once."""
 
-    def __init__(self, frame: pl.LazyFrame, text: pl.Expr) -> None:
+    def __init__(self, frame: pl.LazyFrame, text: pl.Expr, made_from: Cells | None = None) -> None:
+        self._frame, self._text, self._made_from = frame, text, made_from
         self._tally = Tally(frame, text)
         self._sizes: dict[DataType, _Size] = {}
 
     @cached_property
     def inference(self) -> Inference:
-        return infer(self._tally)
+        found = infer(self._tally)
+        kept = self._kept_format() if found != Inference() else None
+        return Inference(kept) if kept else found
+
+    def _kept_format(self) -> DataType | None:
+        """Text that a step left spelled as it was means what it did: trimming `1.000` does not make it one."""
+        old = self._made_from
+        if old is None or not old.type.format:
+            return None
+        before, after = (text.str.extract(r"[0-9].*[^0-9].*[0-9]", 0) for text in (old.text(), self._text))
+        unchanged = (before == after) & old.type.fits(self._text)
+        return old.type if self._frame.select(unchanged.any()).collect().item() else None
 
     @property
     def asked(self) -> bool:
@@ -58,6 +73,7 @@ class Evidence:
         measures = self._tally.frame.with_columns(plain=type.plain_number(VALUE)).select(
             digits=(point.fill_null(end) + exponent - plain.str.starts_with("-")).max().fill_null(1).clip(1),
             scale=((end - point - 1).fill_null(0) - exponent).max().fill_null(0).clip(0),
+            written_digits=point.fill_null(end).max().fill_null(1),
             has_points=point.is_not_null().any(),
             has_exponents=plain.str.contains_any(["e", "E"]).any(),
             all_fit=plain.count() == VALUE.count(),
@@ -74,24 +90,26 @@ class Evidence:
 
     def all_fit(self, type: DataType) -> bool:
         """True only if a measurement has already shown it."""
-        return type in self._sizes and self._sizes[type].all_fit
+        size = self._sizes.get(type)
+        return size is not None and size.all_fit and size.digits + size.scale <= PRECISION
 
 
 @dataclass(frozen=True, eq=False)
 class Texts(Cells):
     declared: DataType | None = None  # else inferred, when first needed
     fixed: bool = False  # a person declared it, so it outlasts steps that rewrite the cells
+    made_from: Cells | None = field(default=None, kw_only=True)  # the column that a step rewrote into these
     evidence: Evidence | None = field(default=None, kw_only=True)  # the table supplies it on storing the cells
 
     @classmethod
     def of(cls, text: str) -> "Texts":
         expr = pl.lit(text or None, pl.String)
-        return cls(expr, TEXT, evidence=Evidence(pl.LazyFrame({ROW: [1]}), expr))
+        return cls(expr, TEXT, evidence=Evidence(pl.LazyFrame({ROW: [1]}), expr), constant=text)
 
     @classmethod
-    def written(cls, text: pl.Expr, declared: DataType | None = None) -> "Texts":
+    def written(cls, text: pl.Expr, made_from: Cells | None = None) -> "Texts":
         """Text that a step made. Where it is empty, it is missing."""
-        return cls(text.replace("", None), declared)
+        return cls(text.replace("", None), made_from=made_from)
 
     @property
     def known(self) -> Evidence:
@@ -131,7 +149,11 @@ class Texts(Cells):
         all_plain = not spelling.format and self.known.all_fit(spelling)
         plain = self.expr if all_plain else spelling.plain_number(self.expr)
         if size.digits + size.scale > PRECISION:
-            return Numbers.floats(plain.cast(pl.Float64, strict=False))
+            estimate, digits = plain.cast(pl.Float64, strict=False), min(size.digits, PRECISION)
+            if size.written_digits <= _FLOAT_DIGITS:
+                return Numbers.floats(estimate)
+            exact = plain.cast(pl.Decimal(PRECISION, PRECISION - digits), strict=False)  # long ids must stay apart
+            return Numbers(unless_cut_short(exact, estimate), digits, PRECISION - digits)
         if size.has_points or size.has_exponents:
             plain = plain.cast(pl.Decimal(PRECISION, size.scale), strict=False)
         return Numbers(plain.cast(exact_dtype(size.digits, size.scale), strict=False), size.digits, size.scale)

@@ -29,6 +29,7 @@ def pick_flow(suggested: str, *, optional: bool = False) -> int | str | None:
 
 def pick_read_options(start: ReadOptions, found: ReadOptions | None, sheets: list[str], key: str) -> ReadOptions:
     """Each input that is left empty shows what was detected."""
+    is_workbook = bool(sheets or (start.sheet and not found))
     found = found or ReadOptions()
 
     def choice(
@@ -48,7 +49,7 @@ def pick_read_options(start: ReadOptions, found: ReadOptions | None, sheets: lis
 
     sheet = separator = encoding = None
     with st.container(horizontal=True):
-        if sheets or start.sheet:
+        if is_workbook:
             sheet = choice("Sheet", sheets, start.sheet, found.sheet, free=not sheets)
         else:
             separator = choice("Separator", list(_SEPARATORS), start.separator, found.separator)

@@ -27,7 +27,7 @@ def frame(title: str) -> Iterator[None]:
     if st.session_state.get("page") != title:  # a recipe is opened afresh on each visit
         st.session_state.page, st.session_state.editing = title, None
     if message := st.session_state.pop("toast", None):
-        st.toast(plain(message))
+        st.toast(plain(message), duration="long" if len(message) > 60 else "short")
     with showing_errors():
         yield
 
@@ -39,7 +39,8 @@ def toast(message: str) -> None:
 
 def plain(text: object) -> str:
     """Users' text for a place that renders Markdown."""
-    return re.sub(r"[!-/:-@\[-`{-~]", r"\\\g<0>", str(text))
+    unlinked = re.sub(r"(?i)(?<=www)(?=\.)|(?=://)|(?=@)|(?<=-)(?=>)", "\u2060", str(text))  # escapes do not stop these
+    return re.sub(r"[!-/:-@\[-`{-~]", r"\\\g<0>", unlinked)
 
 
 @contextmanager
@@ -54,10 +55,23 @@ def showing_errors() -> Iterator[None]:
             link("datasets", "Go to Datasets", "arrow_back")
 
 
+@contextmanager
+def toasting_errors() -> Iterator[None]:
+    """For callbacks, and whatever else a rerun follows."""
+    try:
+        yield
+    except PrepworkError as error:
+        toast(sentence(error))
+
+
+def sentence(error: BaseException) -> str:
+    cause = explain(error).partition("\n")[0]
+    return cause[:1].upper() + cause[1:]
+
+
 def show_error(error: BaseException) -> None:
-    cause, _, pointer = explain(error).partition("\n")
-    st.error(plain(cause[:1].upper() + cause[1:]), icon=":material/error:")
-    if pointer:
+    st.error(plain(sentence(error)), icon=":material/error:")
+    if pointer := explain(error).partition("\n")[2]:
         st.code(pointer, language=None)
 
 

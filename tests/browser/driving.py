@@ -130,5 +130,7 @@ class User:
 
     def download(self, name):
         with self.page.expect_download(timeout=120_000) as download:
-            self.page.get_by_role("link", name=re.compile(rf"icon {name}$")).locator("visible=true").click()
+            self.page.get_by_role("link", name=re.compile(rf"^(download( icon)? )?{name}$")).locator(
+                "visible=true"
+            ).click()
         return download.value.path()

@@ -1,7 +1,7 @@
 import pytest
 from playwright.sync_api import expect
-
 from prepwork.core.steps import STEPS
+
 from tests.browser.driving import User
 from tests.steps.test_declarations import ORDERS, OWN
 
@@ -98,5 +98,5 @@ def test_users_text_stays_text_on_every_page(user, workspace, wrangled):
     job = workspace.jobs.run(editor.id)
     for path in ("", f"dataset_details?id={editor.id}", f"transformer?id={editor.id}", "jobs", f"jobs?id={job.id}"):
         user.open(path)
-        user.sees(name)
+        user.sees("x.png) **b**")
     user.sees(cell[:20])

@@ -1,9 +1,9 @@
 import time
 
 import pytest
+from prepwork.core.formulas import FUNCTIONS
 
 from prepwork import PrepworkError
-from prepwork.core.formulas import FUNCTIONS
 
 
 @pytest.mark.parametrize("name", FUNCTIONS)
@@ -54,3 +54,7 @@ def test_a_regex_cannot_hang(compute):
     with pytest.raises(PrepworkError, match="takes too long"):
         compute(r"MATCHES(s, /^(?=.)(a|aa|a?)+\1$/)", s=["a" * 200 + "!"])
     assert time.monotonic() - started < 30
+
+
+def test_a_fraction_where_a_count_is_needed_is_reported(run):
+    assert run({"s": ["abc"]}, "derive value: LEFT(s, 1.5)").warns("1.5 is not a whole number")

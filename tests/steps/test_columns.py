@@ -60,12 +60,17 @@ def test_header_takes_a_row_and_keeps_those_above(run):
         ("header sourcerownumber: 9", "no source row 9"),
         ("replace col: a on: 'x' with: '$5'", "no group"),
         ("split col: a positions: 3, 2", "higher than the last"),
-        ("split col: a on: 'x' limit: 0", "limit: should be greater"),
+        ("split col: a on: 'x' limit: 0", '"limit" should be greater'),
         ("derive value: 1 ass: 'x'", 'Did you mean "as"'),
         ("derve value: 1", 'Did you mean "derive"'),
-        ("keep", "needs row:"),
+        ("keep", 'needs "row"'),
     ],
 )
 def test_a_step_that_cannot_work_says_why(run, step, says):
     with pytest.raises(PrepworkError, match=says):
         run(ABCD, step)
+
+
+def test_a_name_that_was_taken_is_reported_unless_nobody_chose_it(run):
+    assert run(ABCD, "rename col: a to: 'b'").warns('called "b1"')
+    assert run(ABCD, "window value: PREV(a), PREV(b)").warnings == []

@@ -20,6 +20,7 @@ def test_keep_and_delete_part_the_rows_between_them(run):
 def test_groups_go_by_value_and_duplicates_by_text(run):
     groups = run({"x": MIXED}, AS_NUMBER, "aggregate value: COUNT() group: x")
     assert groups.rows == [["10", "1"], [None, "1"], ["n/a", "1"], ["9", "2"], ["-1", "1"]]
+    assert groups.warns("written in several ways")
     assert run({"x": MIXED * 2}, "deduplicate col: x")["x"] == MIXED
 
 

@@ -1,4 +1,5 @@
 from decimal import ROUND_DOWN, ROUND_HALF_UP, Context, Decimal, localcontext
+from fractions import Fraction
 
 import pytest
 from hypothesis import given
@@ -71,3 +72,23 @@ def test_a_late_value_widens_the_scale(run):
 def test_dividing_by_zero_is_reported_unless_a_condition_guards_it(run):
     assert run({"x": [0, 2]}, "derive value: 1 / x").warns("divides by zero")
     assert run({"x": [0, 2]}, "derive value: IF(x == 0, 0, 1 / x)").warnings == []
+
+
+@given(st.lists(numbers, min_size=2, max_size=6), st.sampled_from([3, 7, 100]))
+def test_a_quotient_is_the_nearest_float(compute, values, divisor):
+    results = compute(f"x / {divisor}", x=[f"{value:f}" for value in values])
+    assert [float(text) for text in results] == [float(Fraction(value) / divisor) for value in values]
+
+
+def test_cents_divided_by_100_stay_exact(compute):
+    assert compute("FLOOR(x / 100 * 100)", x=[115, 435, 820]) == ["115", "435", "820"]
+
+
+def test_a_product_too_small_to_hold_is_reported_and_never_zero(run):
+    result = run({"x": ["2.5"]}, "derive value: x * 1e-20 * 1e-20 as: 'y'")
+    assert (result["y"], result.warns("38 digits")) == ([None], True)
+
+
+def test_one_extreme_value_does_not_merge_long_ids(run):
+    ids = ["1234567890123456789", "1234567890123456788", "1e-30"]
+    assert run({"x": ids}, "aggregate value: COUNT() group: x")["x"] == ids

@@ -56,3 +56,27 @@ def test_values_from_differently_formatted_columns_keep_their_text_and_meaning(r
 def test_a_computed_number_in_a_comma_column_is_not_read_as_thousands(run):
     result = run({"x": ["1.000,5", "2,5"]}, "set col: x value: 1.234 row: id == 2", "aggregate value: SUM(x)")
     assert result.rows == [["1001.734"]]
+
+
+GERMAN = {"x": ["1.234,56", "1.000", "3,75"]}
+
+
+@pytest.mark.parametrize(
+    "step", ["set col: x value: TRIM($col)", "replace col: x on: 'q' with: ''", "set col: x value: '1.000' row: true"]
+)
+def test_text_that_a_step_leaves_as_it_was_keeps_its_format(run, step):
+    assert run(GERMAN, "keep row: id == 2", step, "aggregate value: SUM(x), SUM(NUMVALUE(x))").rows == [["1000"] * 2]
+
+
+def test_untouched_dates_keep_their_order_when_others_are_rewritten(run):
+    steps = "replace col: d on: '31/01' with: '01/31'", "derive value: MONTH(d) as: 'month'"
+    assert run({"d": ["31/01/2024", "02/03/2024"]}, *steps)["month"] == [None, "3"]
+
+
+def test_text_in_a_formula_is_read_in_the_format_that_it_meets(run):
+    assert run(GERMAN, "keep row: x >= '1.000'")["id"] == ["1", "2"]
+    assert run({"d": ["31/01/2024", "02/03/2024"]}, "keep row: d > '01/02/2024'")["id"] == ["2"]
+
+
+def test_a_computed_number_is_written_with_its_columns_comma(run):
+    assert run(GERMAN, "set col: x value: x * 0.3 row: id == 3")["x"] == ["1.234,56", "1.000", "1,125"]

@@ -9,6 +9,7 @@ from functools import partial
 import polars as pl
 
 from ...table import Cells, Kind, Moments, Numbers, arithmetic
+from ...table.cells import quotient
 from ..registry import Boolean, Real, Whole, function
 from ..scope import Scope
 
@@ -78,7 +79,7 @@ def averageif(numbers: Numbers, condition: Boolean) -> Numbers:
 @aggregate("MEDIAN(x)", "2")
 def median(numbers: Numbers) -> Real:
     """The middle number, or halfway between the middle two."""
-    return arithmetic.in_units(numbers).median() / 10.0 ** (numbers.scale or 0)
+    return quotient(numbers.units().median(), 10.0 ** (numbers.scale or 0))
 
 
 def _spread(name: str, doc: str, gives: str, measure: Callable[[pl.Expr], pl.Expr]) -> None:

@@ -7,9 +7,10 @@ from typing import Any
 import polars as pl
 
 from ...errors import PrepworkError
-from ...table import ROW, Cells, DataType, Kind, Missing, Moments, Numbers, Texts, blend, either
+from ...table import ROW, Booleans, Cells, DataType, Kind, Missing, Moments, Numbers, Texts, blend, either
 from ...table.arithmetic import comparable
-from ...table.types import NUMBER, TEXT, read_boolean
+from ...table.blending import spelled_like
+from ...table.types import TEXT, read_boolean
 from ..nodes import Node
 from ..registry import Boolean, Text, function
 from ..scope import Scope
@@ -37,6 +38,7 @@ def equal(scope: Scope, a: Cells, b: Cells) -> Boolean:
     """`a == b`. Compares values where both sides have one, else text. Two missing cells are equal."""
     if isinstance(a, Missing) or isinstance(b, Missing):
         return a.expr.is_null() & b.expr.is_null()
+    a, b = spelled_like(a, [b]), spelled_like(b, [a])
     same_text = a.text().eq_missing(b.text())
     kind = _shared_kind(a, b)
     if kind is None:
@@ -55,6 +57,9 @@ def notequal(scope: Scope, a: Cells, b: Cells) -> Boolean:
 
 def _ordering(name: str, sign: str, compare: Callable[[Any, Any], pl.Expr], gives: str) -> None:
     def ordered(scope: Scope, a: Cells, b: Cells) -> Boolean:
+        a, b = spelled_like(a, [b]), spelled_like(b, [a])
+        if isinstance(a, Booleans) and b.type.kind.family is Kind.NUMBER:
+            raise PrepworkError("comparisons cannot be chained. Write 1 < x && x < 3.")
         if kind := _shared_kind(a, b):
             return compare(*_values(scope, a, b, kind, report=True))
         if a.type.kind is not b.type.kind:
@@ -182,16 +187,22 @@ def ifmismatched(value: Cells, type: DataType, instead: Cells) -> Cells:
     return either(ismismatched(value, type), instead, value)
 
 
+def _parsed(scope: Scope, cells: Cells, kind: Kind) -> Cells:
+    """A column of numbers keeps its own format."""
+    type = DataType(kind, cells.type.format if cells.type.kind.family is Kind.NUMBER else None)
+    return scope.keep(Texts(cells.text().str.strip_chars(), type)).read(Kind.NUMBER)
+
+
 @function("PARSEINT(' 7 ')", "7", fails="it is not a whole number")
-def parseint(scope: Scope, text: Text) -> Cells:
+def parseint(scope: Scope, text: Cells) -> Cells:
     """The trimmed text as a whole number."""
-    return scope.keep(Texts(text.str.strip_chars(), DataType(Kind.INTEGER))).read(Kind.NUMBER)
+    return _parsed(scope, text, Kind.INTEGER)
 
 
 @function("PARSEFLOAT('-1e2')", "-100", fails="it is not a number")
-def parsefloat(scope: Scope, text: Text) -> Cells:
+def parsefloat(scope: Scope, text: Cells) -> Cells:
     """The trimmed text as a number."""
-    return scope.keep(Texts(text.str.strip_chars(), NUMBER)).read(Kind.NUMBER)
+    return _parsed(scope, text, Kind.NUMBER)
 
 
 @function("PARSEBOOL('Yes')", "true", fails="it is not true or false")

@@ -9,6 +9,7 @@ import polars as pl
 
 from ...errors import PrepworkError
 from ...table import Cells, Kind, Numbers, Texts, arithmetic
+from ...table.number_formats import number_format
 from ...table.types import NUMBER
 from ..registry import Boolean, Real, Text, Whole, function
 from ..scope import Scope
@@ -113,9 +114,13 @@ def sqrt(number: Real) -> Real:
 
 
 @function("POW(2, -1)", "0.5", fails=_OUT_OF_DOMAIN)
-def pow_(number: Real, exponent: Real) -> Real:
-    """The number to the power of the exponent, to about 16 digits."""
-    return number.pow(exponent)
+def pow_(scope: Scope, number: Numbers, exponent: Numbers) -> Numbers:
+    """The number to the power of the exponent: exact for squares and cubes, else to about 16 digits."""
+    if exponent.constant == 2:
+        return arithmetic.multiply(number, number)
+    if exponent.constant == 3:
+        return arithmetic.multiply(scope.keep(arithmetic.multiply(number, number)), number)
+    return Numbers.floats(number.real().pow(exponent.real()))
 
 
 @function("EXP(0)", "1", fails="it is too large")
@@ -164,9 +169,11 @@ def numformat(scope: Scope, number: Numbers, format: str, group: str = ",", poin
 
 
 @function("NUMVALUE('1.234,5 €', '.', ',')", "1234.5", fails="it is not a number")
-def numvalue(scope: Scope, text: Text, group: str = ",", point: str = ".") -> Cells:
+def numvalue(scope: Scope, text: Cells, group: str | None = None, point: str | None = None) -> Cells:
     """A number from text, ignoring spaces, currency signs and `group`. A trailing `%` divides by 100."""
-    plain = text.str.replace_all(r"[\s\p{Sc}]", "")
+    own = number_format((text.type.kind.family is Kind.NUMBER and text.type.format) or "#,##0.00")
+    group, point = own.group if group is None else group, point or own.point
+    plain = text.text().str.replace_all(r"[\s\p{Sc}]", "")
     if group:
         plain = plain.str.replace_all(group, "", literal=True)
     plain = plain.str.replace(point, ".", literal=True).str.replace("%$", "e-2")
