@@ -60,7 +60,7 @@ class GroupScope(Scope):
         frame = frame.group_by(keys, maintain_order=True).agg(exprs) if keys else frame.select(*exprs, rows=pl.len())
         frame = frame.with_columns(pl.lit(None, dtype).alias(name) for name, dtype in ORIGIN.items())
         self.group_columns: list[Column] = [table.column(name) for name in group]
-        super().__init__(replace(rows.table, frame=frame, columns=tuple(self.group_columns)))
+        super().__init__(replace(rows.table, frame=frame, columns=tuple(self.group_columns), numbered=False))
         for position, name in enumerate(spelled):
             self.warn(pl.col(f"merged{position}"), partial(_merged_spellings, name))
 

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 import polars as pl
 
-from ..table import ROW, Table
+from ..table import PLACE, ROW, Table
 
 
 @dataclass(frozen=True)
@@ -33,9 +33,9 @@ class Ordering:
         ]
         return cls([expr for expr, _ in pairs], [descending for _, descending in pairs])
 
-    def sort(self, frame: pl.LazyFrame) -> pl.LazyFrame:
-        # A last key of the row's place is faster than maintain_order.
-        return frame.with_row_index().sort([*self.keys, "index"], descending=[*self.descending, False], nulls_last=True)
+    def sort(self, table: Table) -> Table:
+        keys, descending = [*self.keys, PLACE], [*self.descending, False]
+        return table.with_rows(table.with_places().sort(keys, descending=descending, nulls_last=True))
 
     def positions(self) -> pl.Expr:
         return pl.arg_sort_by(self.keys, descending=self.descending, nulls_last=True, maintain_order=True).arg_sort()

@@ -2,7 +2,7 @@ from typing import ClassVar
 
 from pydantic import Field
 
-from ..table import Table
+from ..table import PLACE, Table
 from ..wording import listed
 from .parameters import Columns
 from .selectors import Like, selected
@@ -29,5 +29,4 @@ class Deduplicate(Step):
 
     def apply(self, table: Table) -> Table:
         compared = [table.text(name) for name in selected(table, self.col) or table.names]
-        # Faster than maintain_order, and able to spill to disk.
-        return table.with_rows(table.frame.with_row_index().unique(compared, keep="first").sort("index"))
+        return table.with_rows(table.with_places().unique(compared, keep="first").sort(PLACE), numbered=True)

@@ -184,12 +184,12 @@ def read_head(path: Path, options: ReadOptions, most: int) -> Head:
 def stage(path: Path, options: ReadOptions, target: Path) -> Reading:
     """Parse the whole file into an Arrow file."""
     data, whole = _start(path, _SNIFFED_BYTES + 1)
+    if not whole and options.encoding in (None, "utf-8"):
+        as_utf8 = _sniff(data, options.model_copy(update={"encoding": "utf-8"}))
+        if reading := _stage_with_polars(path, as_utf8, target):
+            return reading
+    data = path.read_bytes()  # all of it, since its first accent may be on its last line
     dialect = _sniff(data, options)
-    if not whole and (reading := _stage_with_polars(path, dialect, target)):
-        return reading
-    if not whole:
-        data = path.read_bytes()
-        dialect = _sniff(data, options)  # its first accent may be on its last line
     reading, frame, _ = _read(data, dialect, options, None)
     frame.write_ipc(target)
     return reading
@@ -197,15 +197,18 @@ def stage(path: Path, options: ReadOptions, target: Path) -> Reading:
 
 def _stage_with_polars(path: Path, dialect: _Dialect, target: Path) -> Reading | None:
     layout, width = dialect.layout, len(dialect.layout.names)
-    if dialect.encoding not in _UNICODE[:3] or width < 2 or not layout.names[-1].strip():
+    if width < 2 or not layout.names[-1].strip():
         return None
     separator = f"\\x{ord(dialect.separator):02x}"
-    cell = rf'(?:[^"{separator}\r]*|"(?:[^"\r]|"")*")'
+    cell = rf'(?:[^"{separator}\r\x00]*|"(?:[^"\r\x00]|"")*")'
     line = pl.col("line")
     whole_row = line.str.contains(rf"^\ufeff?(?:{cell}(?:{separator}{cell}){{{width - 1}}})?$")
     preamble = (pl.col("index") < layout.header_row) & line.str.contains(rf"^\ufeff?{cell}(?:{separator}{cell})*$")
     lines = pl.scan_lines(path, glob=False, row_index_name="index")
-    well_formed = lines.select((whole_row if layout.header_row == 1 else whole_row | preamble).all())
+    checks = lines.select(
+        well_formed=(whole_row if layout.header_row == 1 else whole_row | preamble).all(),
+        may_have_blanks=line.str.len_bytes().min() < 3 * width,
+    )
     frame = pl.scan_csv(
         path,
         glob=False,
@@ -218,11 +221,13 @@ def _stage_with_polars(path: Path, dialect: _Dialect, target: Path) -> Reading |
         row_index_offset=layout.header_row + 1,
     )
     try:
-        if not well_formed.collect().item():
-            return None
-    except pl.exceptions.ComputeError:  # not UTF-8 further on, or too wide for one expression
+        well_formed, may_have_blanks = checks.collect().row(0)
+    except pl.exceptions.ComputeError:  # not UTF-8, or too wide for one expression
         return None
-    without_blanks(frame.cast({ROW: pl.Int64}), width).sink_ipc(target, compression="uncompressed")
+    if not well_formed:
+        return None
+    frame = without_blanks(frame, width) if may_have_blanks else frame
+    frame.cast({ROW: pl.Int64}).sink_ipc(target, compression="uncompressed")
     numbers = pl.scan_ipc(target, glob=False).select(ROW).collect()[ROW]
     notes = [*layout.notes, *blank_rows_note(numbers, layout)]
     return Reading(names=column_names(layout, width), rows=len(numbers), found=dialect.found, notes=notes)

@@ -3,13 +3,14 @@
 from .blending import blend, either
 from .cells import Booleans, Cells, Missing, Moments, Numbers
 from .origin import FILE, ORIGIN, ROW, SHEET
-from .table import Column, Context, Finding, Table
+from .table import PLACE, Column, Context, Finding, Table
 from .texts import Texts
 from .types import DataType, Kind
 
 __all__ = [
     "FILE",
     "ORIGIN",
+    "PLACE",
     "ROW",
     "SHEET",
     "Booleans",

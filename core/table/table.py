@@ -15,6 +15,7 @@ from .origin import ORIGIN
 from .texts import Evidence, Texts
 from .types import DataType
 
+PLACE = "place"
 MOST_COLUMNS = 20_000
 
 
@@ -47,6 +48,7 @@ class Table:
     context: Context = field(default_factory=Context)
     findings: tuple[Finding, ...] = ()
     ids_used: int = 0
+    numbered: bool = False  # whether the frame has a PLACE column that rises with its order
 
     @classmethod
     def of_text(cls, frame: pl.LazyFrame, columns: Mapping[str, str], context: Context) -> "Table":
@@ -119,7 +121,8 @@ class Table:
             raise PrepworkError("this would leave no columns.")
         if len(columns) > MOST_COLUMNS:
             raise PrepworkError(f"this would make {len(columns):,} columns, and the limit is {MOST_COLUMNS:,}.")
-        return replace(self, frame=self.frame.select(*ORIGIN, *(column.id for column in columns)), columns=columns)
+        internal = [*ORIGIN, PLACE] if self.numbered else ORIGIN
+        return replace(self, frame=self.frame.select(*internal, *(column.id for column in columns)), columns=columns)
 
     def rebuild(self, new: Mapping[str, Cells]) -> "Table":
         """These columns in place of all others."""
@@ -182,12 +185,17 @@ class Table:
         """Take types that were inferred earlier, in place of inferring them again."""
         return self.retype({name: types[name] for name in self.untyped() if name in types}, fixed=False)
 
-    def with_rows(self, frame: pl.LazyFrame) -> "Table":
+    def with_rows(self, frame: pl.LazyFrame, *, numbered: bool = False) -> "Table":
         """The same columns over other rows: some or all of this table's, in any order."""
-        return replace(self, frame=frame).with_columns(self.columns)
+        return replace(self, frame=frame, numbered=numbered).with_columns(self.columns)
+
+    def with_places(self) -> pl.LazyFrame:
+        """The frame with its PLACE column. Sorting by that restores the order faster than Polars can maintain it,
+        and not at all if a later sort makes it needless."""
+        return self.frame if self.numbered else self.frame.drop(PLACE, strict=False).with_row_index(PLACE)
 
     def filter(self, rows: pl.Expr) -> "Table":
-        return self.with_rows(self.frame.filter(rows))
+        return self.with_rows(self.frame.filter(rows), numbered=self.numbered)
 
     def note(self, message: str) -> "Table":
         return replace(self, findings=(*self.findings, Finding(pl.LazyFrame({"always": [1]}), lambda _: message)))

@@ -61,7 +61,7 @@ def test_no_row_or_character_is_lost(run, start, lines, rows, warning):
     assert result.warns(warning) if warning else not result.warnings
 
 
-@pytest.mark.parametrize("encoding", ["utf-8", "cp1252"])
+@pytest.mark.parametrize("encoding", ["utf-8", "cp1252", "utf-16", "utf-16-le"])
 def test_a_first_accent_on_the_last_line_comes_out_right(run, encoding):
     assert run((LARGE + "2,crème brûlée,1\n").encode(encoding)).rows[-1][1] == "crème brûlée"
 
