@@ -45,12 +45,12 @@ class Matching(Step):
     from_: Pattern | None = advanced(None, "Only from", "As “after”, but its own text is included.")
     to: Pattern | None = advanced(None, "Only up to", "As “before”, but its own text is included.")
     at: tuple[int, ...] = advanced((), "Only between positions", "Two numbers. The first character is 0.")
-    start: Pattern | None = None
-    end: Pattern | None = None
-    include_start: bool = False
-    include_end: bool = False
+    start: Pattern | None = advanced(None, "As after, or with includeStart as from")
+    end: Pattern | None = advanced(None, "As before, or with includeEnd as to")
+    include_start: bool = advanced(False, "Include the start")
+    include_end: bool = advanced(False, "Include the end")
 
-    not_in_form: ClassVar = ("start", "end", "include_start", "include_end")  # other spellings of the above
+    not_in_form: ClassVar = ("start", "end", "include_start", "include_end")
 
     def matcher(self, quote: str = "") -> Matcher:
         openers = [bound for bound in (self.after, self.from_, self.start) if bound]

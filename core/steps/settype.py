@@ -22,7 +22,7 @@ class SetType(Step):
 
     col: Columns = Field(title="Columns", min_length=1)
     type: DataType = Field(title="Type")
-    inferred: bool = Field(default=False, description="Marks a type that Prepwork found, and a recipe froze.")
+    inferred: bool = Field(default=False, title="Marks a type that Prepwork found and froze")
 
     def summary(self) -> str:
         return f"Read {listed(self.col)} as {self.type}"

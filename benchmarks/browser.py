@@ -1,0 +1,141 @@
+"""Times what a person waits for in Chromium, on made-up data, and checks the job's result against DuckDB.
+
+uv run python -m benchmarks.browser [--rows 3000000] [--datasets 2000]
+"""
+
+import argparse
+import shutil
+import statistics
+import tempfile
+import time
+from contextlib import contextmanager
+from pathlib import Path
+
+import duckdb
+from playwright.sync_api import sync_playwright
+
+import prepwork
+from tests.browser.driving import Server, User
+
+RECIPE = [
+    "delete row: state == 'void'",
+    "set col: city value: UPPER(TRIM(city))",
+    "derive value: units * rate as: 'amount'",
+    "derive value: DATEFORMAT(booked, 'yyyy-MM') as: 'month'",
+    "aggregate value: SUM(amount), COUNT() group: city, month",
+    "sort order: city, month",
+]
+SQL = """
+    SELECT upper(trim(city)), strftime(strptime(booked, '%d.%m.%Y'), '%Y-%m'),
+        sum(try_cast(units AS INT) * rate::DECIMAL(9, 3)), count(*)
+    FROM read_csv($1, all_varchar = true) WHERE state IS DISTINCT FROM 'void' GROUP BY ALL ORDER BY ALL
+"""
+# Resolves on the frame after the grid shows, or no longer shows, a column.
+REPAINT = """([name, wanted]) => new Promise((done) => {
+    const grid = [...document.querySelectorAll('.st-key-grid *')].find((e) => e.shadowRoot).shadowRoot
+    let started
+    const start = () => (started ??= performance.now())
+    addEventListener('click', start, {capture: true, once: true})
+    addEventListener('keydown', start, {capture: true, once: true})
+    const look = () => [...grid.querySelectorAll('.head b')].some((b) => b.textContent === name) === wanted
+        ? requestAnimationFrame(() => done(performance.now() - started)) : requestAnimationFrame(look)
+    look()
+})"""
+
+
+def make_data(path, rows):
+    filler = ", ".join(f"'v' || hash(i, {n}) % {10 ** (1 + n % 5)} AS extra{n}" for n in range(24))
+    duckdb.sql(f"""COPY (
+        SELECT i AS ticket, strftime(DATE '2023-01-01' + (hash(i, 'd') % 900)::INT, '%d.%m.%Y') AS booked,
+            ['Oslo', ' oslo', 'Lima ', 'Pune', 'PUNE'][1 + (hash(i, 'c') % 5)::INT] AS city,
+            ['paid', 'paid', 'void', NULL][1 + (hash(i, 's') % 4)::INT] AS state,
+            if(hash(i, 'b') % 300 = 0, '?', (hash(i, 'u') % 40)::VARCHAR) AS units,
+            ((hash(i, 'r') % 900000) / 1000)::DECIMAL(9, 3) AS rate, {filler}
+        FROM range({rows}) t(i)) TO '{path}'""")
+
+
+@contextmanager
+def timed(label):
+    started = time.perf_counter()
+    yield
+    print(f"{label:44}{time.perf_counter() - started:7.2f} s", flush=True)
+
+
+def repaint(user, name, wanted, act):
+    user.page.evaluate(f"(given) => {{ window.repainted = ({REPAINT})(given) }}", [name, wanted])
+    act()
+    milliseconds = user.page.evaluate("window.repainted")
+    user.settle()
+    return milliseconds
+
+
+def time_edits(user):
+    box, times = (
+        user.page.get_by_label("Step box"),
+        {"Add a step (Enter to repaint)": [], "Undo (click to repaint)": []},
+    )
+    added, undone = times.values()
+    for number in range(20):
+        name = f"probe{number}"
+        # Set without an input event, so that no preview has computed the step before Enter.
+        box.evaluate("(box, text) => box.value = text", f"derive value: ticket * 1.{number} as: '{name}'")
+        added.append(repaint(user, name, True, lambda: box.press("Enter")))
+        undone.append(repaint(user, name, False, user.page.get_by_role("button", name="Undo").click))
+    for label, values in times.items():
+        print(f"{label:44}{statistics.median(values):7.0f} ms median, {max(values):.0f} ms worst of {len(values)}")
+
+
+def main():
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--rows", type=int, default=3_000_000)
+    parser.add_argument("--datasets", type=int, default=2000)
+    options = parser.parse_args()
+    with tempfile.TemporaryDirectory() as scratch, sync_playwright() as playwright:
+        source, home = Path(scratch, "tickets.csv"), Path(scratch, "home")
+        make_data(source, options.rows)
+        print(f"{options.rows:,} rows by 30 columns, {source.stat().st_size / 1e6:,.0f} MB")
+        browser = playwright.chromium.launch(executable_path=shutil.which("chromium"))
+        command = ["-c", "import prepwork; prepwork.main()", "--no-browser"]
+        with Server(command, scratch, home) as server, User(browser, server) as user:
+            page = user.page
+            page.set_default_timeout(600_000)
+            user.open("import_data")
+            user.click("On this machine", "radio")
+            user.fill("Folder or file", str(source))
+            with timed("Import page: path to preview"):
+                page.keyboard.press("Enter")
+                page.get_by_role("gridcell").first.wait_for()
+            user.settle()
+            with timed("Import to first sample in the Transformer"):
+                page.get_by_role("button", name="Import and wrangle").click()
+                page.locator(".st-key-grid").get_by_role("gridcell").first.wait_for()
+            with timed("Then, until the file is read in full"):
+                page.get_by_text("Types are provisional").wait_for(state="detached")
+            for step in RECIPE[:4]:
+                user.enter(step)
+            time_edits(user)
+            for step in RECIPE[4:]:
+                user.enter(step)
+            with timed("Run job, to its result on the page"):
+                page.get_by_role("button", name="Run job").click()
+                page.get_by_text("Rows out").wait_for()
+            with timed("The same query in DuckDB"):
+                expected = duckdb.execute(SQL, [str(source)]).fetchall()
+            types = ["VARCHAR", "VARCHAR", "DECIMAL(38, 3)", "BIGINT"]
+            assert duckdb.read_csv(str(user.download("Exact CSV")), dtype=types).fetchall() == expected
+
+            workspace, small = prepwork.Workspace(home), Path(scratch, "small.csv")
+            small.write_text("a,b\n1,2\n")
+            for number in range(options.datasets // 2):
+                workspace.datasets.wrangle(workspace.sources.add(small, name=f"file {number}").id, f"flow {number}")
+            with timed(f"Datasets page with {options.datasets:,} datasets"):
+                page.get_by_role("link", name="Datasets").click()
+                page.get_by_role("link", name="Details").first.wait_for()
+            user.settle()
+            with timed("Sort it by In Flows"):
+                page.get_by_role("button", name="In Flows").click()
+                page.locator("th[aria-sort]", has_text="In Flows").wait_for()
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,42 @@
+import re
+from pathlib import Path
+
+import pytest
+
+import prepwork
+from docs.make_reference import PATH, reference
+
+ROOT = Path(__file__).parents[1]
+
+
+def blocks(page, language):
+    return re.findall(rf"```{language}\n(.*?)```", (ROOT / "docs" / page).read_text(encoding="utf-8"), re.DOTALL)
+
+
+@pytest.fixture
+def folder(file, tmp_path, monkeypatch):
+    file("region,quantity,price\nnorth,2,0.75\nnorth,1,3\n", "orders.csv")
+    monkeypatch.chdir(tmp_path)
+    return tmp_path
+
+
+def test_the_reference_is_current():
+    assert PATH.read_text(encoding="utf-8") == reference(), "run: uv run python -m docs.make_reference"
+
+
+def test_the_python_examples_run(folder):
+    for example in blocks("python.md", "python"):
+        exec(example, {})
+    assert (folder / "kept.parquet").exists()
+    assert (folder / "clean.xlsx").exists()
+
+
+def test_the_flow_file_example_runs(folder, file):
+    prepwork.run_flow_file(file(blocks("command.md", "toml")[0], "example.flow.toml"))
+    assert (folder / "revenue.csv").read_text() == "region,revenue\nnorth,4.5\n"
+
+
+def test_links_lead_somewhere():
+    for page in [ROOT / "README.md", *ROOT.glob("docs/*.md")]:
+        for target in re.findall(r"\]\((?!https:)([^)#]+)", page.read_text(encoding="utf-8")):
+            assert (page.parent / target).exists(), f"{page.name} links to {target}"
