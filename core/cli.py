@@ -38,6 +38,9 @@ def serve(
 def apply(
     inputs: Annotated[list[Path], typer.Argument(metavar="INPUT...", help="Files, stacked by column name.")],
     recipe: Annotated[Path | None, typer.Option(metavar="FILE", help="Wrangle text, a step a line.")] = None,
+    others: Annotated[
+        list[str] | None, typer.Option("--with", metavar="NAME=PATH", help="A dataset that steps name. Repeatable.")
+    ] = None,
     output: Annotated[
         Path | None, typer.Option("--output", "-o", metavar="OUT", help="A .csv, .tsv, .xlsx or .parquet file.")
     ] = None,
@@ -49,10 +52,15 @@ def apply(
     """Run a recipe on files, with no catalog. Writes CSV to standard output unless OUT is given."""
     from .workspace import standalone
 
+    named = {name: path for name, _, path in (pair.partition("=") for pair in others or ())}
+    if not all([*named, *named.values()]) or len(named) < len(others or ()):
+        raise typer.BadParameter("write NAME=PATH, with each name once.", param_hint="--with")
     options = standalone.ReadOptions(sheet=sheet, separator=separator, encoding=encoding, header_row=header_row)
     with _progress_bar(shown=output is not None or not sys.stdout.isatty()) as progress:
         steps = _read_recipe(recipe) if recipe else ""
-        result = standalone.apply(inputs, steps, output or sys.stdout.buffer, options=options, progress=progress)
+        result = standalone.apply(
+            inputs, steps, output or sys.stdout.buffer, others=named, options=options, progress=progress
+        )
     _warn(result.warnings)
 
 
@@ -64,7 +72,7 @@ def run(
 ) -> None:
     """Run a flow or one of its datasets from the catalog, or a flow file."""
     if target.lower().endswith(".toml"):
-        from .workspace.standalone import run_flow_file
+        from .workspace.flow_runs import run_flow_file
 
         with _progress_bar() as progress:
             reports = run_flow_file(target, data, out or ".", progress=progress)
@@ -77,12 +85,16 @@ def run(
     from .workspace.workspace import Workspace
 
     workspace = Workspace()
-    for dataset in workspace.flows.results_named(target):
-        with _progress_bar() as progress:
-            job = workspace.jobs.run(dataset.id, progress)
+    with _progress_bar() as progress:
+        jobs = workspace.jobs.wait(workspace.jobs.submit_named(target), progress)
+    for job in jobs:
         _warn(job.warnings)
+        name = workspace.datasets.get(job.dataset_id).name
+        if not job.has_result:
+            print(f"{name}: job {job.id}. {job.message}")
+            continue
         saved = f", saved as {workspace.jobs.export_into(job.id, out)}" if out else ""
-        print(f"{dataset.name}: job {job.id}, {counted(job.rows_in or 0, 'row')} in, {job.rows_out:,} out{saved}")
+        print(f"{name}: job {job.id}, {counted(job.rows_in or 0, 'row')} in, {job.rows_out:,} out{saved}")
 
 
 def _read_recipe(path: Path) -> str:

@@ -22,6 +22,12 @@ class SourceMissingError(PrepworkError):
     """A source file is not where its dataset points."""
 
 
+class MissingColumnError(PrepworkError):
+    def __init__(self, column: str, hint: str) -> None:
+        self.column = column
+        super().__init__(f'no column "{column}".{hint}')
+
+
 class IncompleteError(PrepworkError):
     """A step that still lacks something it needs, as every form does at first."""
 
@@ -44,6 +50,12 @@ class StepError(PrepworkError):
         self.index = index
         self.cause = cause
         super().__init__(f"Step {index + 1} ({verb}): {cause}")
+
+    @property
+    def lost_column(self) -> str | None:
+        """The column that the step wants of its own input, if the lack of one is the cause."""
+        lack = self.cause.__cause__ if isinstance(self.cause, PlacedError) else self.cause
+        return lack.column if isinstance(lack, MissingColumnError) else None
 
 
 @contextmanager

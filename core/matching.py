@@ -1,5 +1,6 @@
 """Names that are nearly the same, and names that must differ."""
 
+import re
 from collections.abc import Container, Iterable
 from difflib import get_close_matches
 from itertools import count
@@ -10,6 +11,25 @@ def closest(name: str, known: Iterable[str]) -> str | None:
     by_spelling = {other.casefold(): other for other in known}
     near = get_close_matches(name.casefold(), by_spelling, n=1, cutoff=0.6)
     return by_spelling[near[0]] if near else None
+
+
+def near_names(names: Iterable[str], known: Iterable[str]) -> dict[str, str]:
+    """One to one: first those that differ only in case, spaces and punctuation, then likely typos."""
+    free = {_squeezed(other): other for other in known}
+    pairs, names = {}, list(names)
+    for name in names:
+        if _squeezed(name) in free:
+            pairs[name] = free.pop(_squeezed(name))
+    for name in names:
+        digits = re.findall(r"\d+", name)  # Q1 is no typo of Q2
+        candidates = [key for key, other in free.items() if re.findall(r"\d+", other) == digits]
+        if name not in pairs and (near := get_close_matches(_squeezed(name), candidates, n=1, cutoff=0.8)):
+            pairs[name] = free.pop(near[0])
+    return pairs
+
+
+def _squeezed(name: str) -> str:
+    return "".join(filter(str.isalnum, name.casefold())) or name
 
 
 def did_you_mean(name: str, known: Iterable[str]) -> str:

@@ -11,7 +11,8 @@ if not (Path(__file__).parent / "core").is_dir():
 if TYPE_CHECKING:
     from .core.cli import main
     from .core.errors import ConflictError, PrepworkError
-    from .core.workspace.standalone import ReadOptions, apply, run_flow_file
+    from .core.workspace.flow_runs import run_flow_file
+    from .core.workspace.standalone import ReadOptions, apply
     from .core.workspace.workspace import Workspace
 
 _HOMES = {
@@ -21,7 +22,7 @@ _HOMES = {
     "Workspace": "workspace.workspace",
     "apply": "workspace.standalone",
     "main": "cli",
-    "run_flow_file": "workspace.standalone",
+    "run_flow_file": "workspace.flow_runs",
 }
 
 __all__ = ["ConflictError", "PrepworkError", "ReadOptions", "Workspace", "apply", "main", "run_flow_file"]

@@ -6,6 +6,10 @@ import pytest
 from hypothesis import HealthCheck, settings
 
 import prepwork
+from prepwork.core.catalog.catalog import Catalog
+from prepwork.core.jobs import queue
+from prepwork.core.jobs.home import Home
+from prepwork.core.jobs.tasks import Performance
 
 settings.register_profile(
     "quick", max_examples=40, derandomize=True, deadline=None, database=None, suppress_health_check=list(HealthCheck)
@@ -58,10 +62,11 @@ def file(tmp_path):
 def run(file):
     """Applies steps to data as `prepwork apply` does, and parses the CSV that comes out."""
 
-    def run(data, *steps, **options):
+    def run(data, *steps, others=None, **options):
         out = io.BytesIO()
         source = file(data) if isinstance(data, str | bytes | dict) else data
-        result = prepwork.apply(source, "\n".join(steps), out, options=prepwork.ReadOptions(**options))
+        named = {name: file(content, f"{name}.csv") for name, content in (others or {}).items()}
+        result = prepwork.apply(source, "\n".join(steps), out, others=named, options=prepwork.ReadOptions(**options))
         names, *rows = csv.reader(io.StringIO(out.getvalue().decode(), newline=""))
         assert result.rows_out == len(rows)
         return Output(names, [[cell or None for cell in row] for row in rows], result.warnings)
@@ -77,13 +82,28 @@ def compute(run):
 
 @pytest.fixture
 def wrangled(workspace, file):
-    """Imports data into a new flow, adds steps, and returns the editor."""
+    """Imports data into a flow, new unless one is given, adds steps, and returns the editor."""
 
-    def make(data, *steps, name="input.csv"):
+    def make(data, *steps, name="input.csv", flow="Flow"):
         imported = workspace.sources.add(file(data, name))
-        editor = workspace.edit(workspace.datasets.wrangle(imported.id, "Flow").id)
+        editor = workspace.edit(workspace.datasets.wrangle(imported.id, flow).id)
         for step in steps:
             editor.add(step)
         return editor
 
     return make
+
+
+@pytest.fixture
+def work():
+    """Does a workspace's queued jobs in this process, which is far quicker than a worker, and returns them."""
+
+    def work(workspace):
+        home, done = Home.at(workspace.path), []
+        catalog = Catalog(home.catalog)
+        while job := queue.claim(catalog):
+            Performance(home, catalog, job.id).perform()
+            done.append(workspace.jobs.get(job.id))
+        return done
+
+    return work

@@ -8,7 +8,7 @@ from sqlalchemy import case, func, or_, select
 from sqlalchemy.orm import aliased
 from sqlmodel import Session, col
 
-from .tables import Dataset, DatasetKind, Flow
+from .tables import Dataset, DatasetKind, Flow, Link
 
 SortBy = Literal["kind", "name", "in_flows", "source", "updated_at"]
 
@@ -22,7 +22,7 @@ class Listed:
     name: str
     folder: str
     in_flows: int
-    source: str  # a wrangled dataset's flow, or an imported one's datastore
+    source: str  # its flow, or an imported dataset's datastore
     updated_at: datetime
 
 
@@ -39,7 +39,9 @@ def list_datasets(
 ) -> tuple[list[Listed], int]:
     """The rows, and how many there are without `offset` and `limit`."""
     user = aliased(Dataset)
-    flows_using = select(func.count(col(user.flow_id).distinct())).where(col(user.input_id) == Dataset.id)
+    flows_using = select(func.count(col(user.flow_id).distinct())).where(
+        col(Link.other_id) == Dataset.id, col(Link.dataset_id) == user.id
+    )
     other_flows = flows_using.where(col(user.flow_id).is_distinct_from(Dataset.flow_id)).scalar_subquery()
     in_flows = other_flows + case((col(Dataset.flow_id).is_(None), 0), else_=1)
     source = func.coalesce(Flow.name, case((col(Dataset.uploaded), UPLOADED), else_=THIS_MACHINE))

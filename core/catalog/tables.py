@@ -34,10 +34,12 @@ class Record(SQLModel, registry=registry(metadata=MetaData(naming_convention=_NA
 class DatasetKind(StrEnum):
     IMPORTED = "imported"
     WRANGLED = "wrangled"
+    GENERATED = "generated"
 
 
 class Task(StrEnum):
     RUN = "run"
+    PUBLISH = "publish"  # bring a Branch Out's batch up to date
     READ = "read"  # parse a source in full, ahead of its first job
     EXPORT = "export"  # write a finished job's result in a slow format
 
@@ -55,6 +57,11 @@ ACTIVE = (Status.QUEUED, Status.RUNNING)
 
 class Flow(Record, table=True):
     name: str = Field(unique=True)
+    cron: str = ""
+    zone: str = "UTC"
+    next_run_at: datetime | None = None
+    webhook: str = ""  # these two are told of a failed unattended run
+    email: str = ""
 
 
 class Dataset(Record, table=True):
@@ -69,9 +76,15 @@ class Dataset(Record, table=True):
     uploaded: bool = False
     options: dict[str, Any] = Field(default_factory=dict, sa_type=JSON)
 
-    # Wrangled
+    # Wrangled and generated
     flow_id: int | None = Field(default=None, foreign_key="flow.id", index=True)
-    input_id: int | None = Field(default=None, foreign_key="dataset.id", index=True)
+
+    # Generated: each column's type, or None while it has had no values
+    columns: dict[str, list[str] | None] = Field(default_factory=dict, sa_type=JSON)
+
+    # Wrangled
+    input_id: int | None = Field(default=None, foreign_key="dataset.id", index=True)  # as in the current version
+    published: dict[str, int] = Field(default_factory=dict, sa_type=JSON)  # the versions that a schedule runs
     version_id: int | None = None  # the current recipe
     undone: list[int] = Field(default_factory=list, sa_type=JSON)  # versions that Redo brings back, last first
     revision: int = 0  # counts people's changes, so that a stale editor is noticed
@@ -89,13 +102,53 @@ class RecipeVersion(Record, table=True):
 
     dataset_id: int = Field(foreign_key="dataset.id", ondelete="CASCADE", index=True)
     previous_id: int | None = None  # where Undo leads
+    input_id: int  # it may have been deleted since
     recipe: dict[str, Any] = Field(sa_type=JSON)
+
+
+class Link(Record, table=True):
+    """A dataset that another's current recipe names: its input, the other side of a step, or a Branch Out's target."""
+
+    dataset_id: int = Field(foreign_key="dataset.id", ondelete="CASCADE", index=True)
+    other_id: int = Field(foreign_key="dataset.id", ondelete="CASCADE", index=True)
+    writes: bool = False
+
+
+class Branch(Record, table=True):
+    """A Branch Out or Crosstab step that has been run: what was published, and from which data."""
+
+    dataset_id: int = Field(foreign_key="dataset.id", ondelete="CASCADE", index=True)
+    entry_id: str
+    target_id: int = Field(foreign_key="dataset.id", ondelete="CASCADE", index=True)
+    versions: dict[str, int] = Field(default_factory=dict, sa_type=JSON)  # by dataset; empty until a run succeeds
+    reads: list[int] = Field(default_factory=list, sa_type=JSON)  # every dataset that those versions are made from
+    seen: str = ""  # a hash of its inputs' sizes and times when it was last tried
+    inputs: dict[str, str] = Field(default_factory=dict, sa_type=JSON)  # the hash of each one's content
+    output: str = ""  # and that of the last batch
+
+
+class Batch(Record, table=True):
+    """Rows of a generated dataset, which are in the order of their batches' ids."""
+
+    dataset_id: int = Field(foreign_key="dataset.id", ondelete="CASCADE", index=True)
+    branch_id: int | None = Field(default=None, foreign_key="branch.id", ondelete="SET NULL", index=True)
+    made_by: str  # the task in words, which outlast it
+    source_version: str
+    file: str
+    rows: int
+    content: str
+    columns: dict[str, list[str] | None] = Field(sa_type=JSON)
+    imported: dict[str, str] = Field(sa_type=JSON)  # when each source file was
+    suspended: bool = False
 
 
 class Job(Record, table=True):
     dataset_id: int = Field(foreign_key="dataset.id", ondelete="CASCADE", index=True)
     task: Task = Field(default=Task.RUN, sa_type=String)
-    # For a run, the recipe version of each dataset; for a read, the source's key; for an export, the job and format.
+    branch_id: int | None = Field(default=None, foreign_key="branch.id", ondelete="SET NULL", index=True)
+    trigger: str | None = None  # "refresh" or "schedule", if nobody started it
+    dismissed: bool = False  # its failure has been seen
+    # The recipe versions to run or publish; or the key of the source to read; or the job and format to export.
     orders: dict[str, Any] = Field(default_factory=dict, sa_type=JSON)
     status: Status = Field(default=Status.QUEUED, sa_type=String, index=True)
     progress: float = 0
@@ -110,6 +163,10 @@ class Job(Record, table=True):
     @property
     def active(self) -> bool:
         return self.status in ACTIVE
+
+    @property
+    def has_result(self) -> bool:
+        return self.task == Task.RUN and self.status == Status.DONE
 
     @property
     def seconds(self) -> float | None:

@@ -1,18 +1,84 @@
 """A dataset as the engine sees it: where its rows come from, and what is done to them."""
 
-from dataclasses import dataclass, field
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, field, replace
+from datetime import datetime
+from pathlib import Path
 
-from ..recipes.recipe import Recipe
+from ..errors import PrepworkError
+from ..matching import did_you_mean
+from ..recipes.recipe import Recipe, Types
+from ..steps.branchout import BranchOut
 from ..storage.source import Source
 
 
 @dataclass(frozen=True)
+class Stored:
+    """A batch that was written earlier."""
+
+    path: Path
+    rows: int
+    content: str  # a hash
+    imported: Mapping[str, datetime]
+
+
+@dataclass(frozen=True)
+class Batches:
+    """A generated dataset. With no catalog its batches are not stored, but computed."""
+
+    parts: "tuple[Stored | Lineage, ...]"
+    columns: Types = field(default_factory=dict)  # for when there are no parts
+
+
+@dataclass(frozen=True, eq=False)
 class Lineage:
-    input: "Source | Lineage"
+    input: "Source | Batches | Lineage"
     recipe: Recipe = field(default_factory=Recipe)
     name: str = ""
     id: int = 0  # the caller's own, by which inferred types are handed back
+    others: "Mapping[str, Lineage]" = field(default_factory=dict)  # by the names in the recipe's steps
+    branch: BranchOut | None = None  # if its rows are this step's batch, and not the recipe's result
+
+    def other(self, name: str) -> "Lineage":
+        if name not in self.others:
+            fate = "It was deleted." if name in self.recipe.datasets else "Name its file with --with."
+            raise PrepworkError(f'no dataset "{name}".{did_you_mean(name, self.others) or f" {fate}"}')
+        return self.others[name]
+
+    def before(self, index: int | None) -> "Lineage":
+        """Only the first steps, and only the other datasets that those read."""
+        entries = self.recipe.entries[:index]
+        read = {name for entry in entries if entry.enabled for name in entry.step.datasets()}
+        others = {name: other for name, other in self.others.items() if name in read}
+        return replace(self, recipe=replace(self.recipe, entries=entries), others=others)
+
+    def branch_at(self, index: int) -> "Lineage":
+        step = self.recipe.entries[index].step
+        assert isinstance(step, BranchOut)
+        return replace(self.before(index), branch=step)
+
+    def walk(self) -> Iterator["Lineage | Source | Batches"]:
+        """Itself and all that it is made from, each once."""
+        pending: list[Lineage | Source | Batches] = [self]
+        seen = set()
+        while pending:
+            if id(node := pending.pop()) not in seen:
+                seen.add(id(node))
+                yield node
+                if isinstance(node, Lineage):
+                    pending += [*reversed(list(node.others.values())), node.input]
+                elif isinstance(node, Batches):
+                    pending += [part for part in node.parts if isinstance(part, Lineage)]
 
     @property
-    def source(self) -> Source:
-        return self.input if isinstance(self.input, Source) else self.input.source
+    def sources(self) -> list[Source]:
+        return [node for node in self.walk() if isinstance(node, Source)]
+
+    @property
+    def stored(self) -> list[Stored]:
+        return [p for node in self.walk() if isinstance(node, Batches) for p in node.parts if isinstance(p, Stored)]
+
+    def imported(self, default: datetime) -> dict[str, datetime]:
+        """When each file that its rows may come from was imported."""
+        dates = {path: moment for batch in self.stored for path, moment in batch.imported.items()}
+        return dates | {path.as_posix(): source.imported or default for source in self.sources for path in source.files}

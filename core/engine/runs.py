@@ -4,22 +4,22 @@ import tempfile
 from collections import defaultdict
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import IO
 
 import polars as pl
 
 from ..errors import PrepworkError, StepError
-from ..recipes.recipe import SOURCE, Types
+from ..recipes.recipe import SOURCE, Entry, Types
 from ..storage import writers
 from ..storage.atomic import replacing
 from ..storage.source import Source
-from ..table import Context, Finding, Table, Texts
+from ..table import Finding, Others, Table, Texts
 from ..wording import counted, file_size
-from .lineage import Lineage
+from .lineage import Batches, Lineage, Stored
 from .staging import Staging
-from .stepping import apply_entry, blaming, collect_with, doubt_about
+from .stepping import apply_entry, blaming, collect_with, context_for, doubt_about, stacked
 
 Progress = Callable[[float, str], None]
 
@@ -50,22 +50,23 @@ class Run:
     lineage: Lineage
     staging: Staging
     progress: Progress = silent
-    context: Context = field(default_factory=Context)
+    user: str = ""
 
     def __post_init__(self) -> None:
+        self.context = context_for(self.lineage, self.user)
         self._rows_in = 0
-        self._sources: list[Path] = []
+        self._planned: dict[Lineage, Table] = {}
         self._notes: list[str] = []
         self._findings: list[Finding] = []
         self._untyped: list[_Untyped] = []
-        self.table = self._plan(self.lineage)
+        self.table = self.plan(self.lineage)
 
     def write(self, target: Path | IO[bytes]) -> Report:
         """To a file in the format that its name says, or as CSV to a stream."""
         if not isinstance(target, Path):
             return self._sink(lambda table: writers.csv_sink(table, target, "csv"))
         format = writers.format_of(target)
-        check_output(target, self._sources)
+        check_output(target, [path for source in self.lineage.sources for path in source.files])
         with replacing(target, durable=False) as draft:
             if format in ("csv", "tsv"):
                 return self._sink(lambda table: writers.csv_sink(table, draft, format))
@@ -93,27 +94,50 @@ class Run:
                 by_entry[column.entry] = {**by_entry.get(column.entry, {}), column.name: column.cells.type}
         return found
 
+    def plan(self, lineage: Lineage) -> Table:
+        """A dataset that is reached in several ways is planned, counted and reported once."""
+        if lineage not in self._planned:
+            try:
+                self._planned[lineage] = self._plan(lineage)
+            except StepError as error:
+                if lineage is self.lineage:
+                    raise
+                raise PrepworkError(f'In "{lineage.name}": {error}') from error
+        return self._planned[lineage]
+
     def _plan(self, lineage: Lineage) -> Table:
-        if isinstance(lineage.input, Source):
-            table = self._load(lineage.input).assume(lineage.recipe.types)
-            self._untyped += [_Untyped(lineage.id, SOURCE, *column) for column in table.untyped().items()]
-        else:
-            table = self._plan(lineage.input)
-        where = "" if lineage is self.lineage else f'In "{lineage.name}": '
-        for index, entry in enumerate(lineage.recipe.entries):
+        table = replace(self._input(lineage), context=replace(self.context, others=_Planned(self, lineage)))
+        where, entries = "" if lineage is self.lineage else f'In "{lineage.name}": ', lineage.recipe.entries
+        for index, entry in enumerate(entries):
             if not entry.enabled:
                 continue
-            self.progress(0.4 + 0.1 * index / len(lineage.recipe.entries), f"Preparing step {index + 1}")
-            try:
-                with blaming(index, entry):
-                    after, findings = apply_entry(table, entry)
-            except StepError as error:
-                raise PrepworkError(f"{where}{error}") if where else error from error
+            self.progress(0.4 + 0.1 * index / len(entries), f"Preparing step {index + 1}")
+            with blaming(index, entry):
+                after, findings = apply_entry(table, entry)
             self._findings += [_placed(finding, f"{where}Step {index + 1} ({entry.step.verb})") for finding in findings]
-            written = set(entry.step.writes(table, after))
-            self._untyped += [_Untyped(lineage.id, entry.id, *c) for c in after.untyped().items() if c[0] in written]
+            known = {id(column.cells.known) for column in self._untyped}
+            self._untyped += [
+                _Untyped(lineage.id, entry.id, *c) for c in after.untyped().items() if id(c[1].known) not in known
+            ]
             table = after
-        return table
+        if lineage.branch:
+            with blaming(len(entries), Entry(lineage.branch)):
+                table = lineage.branch.output(table)
+            self._findings += [_placed(finding, f"{where}{lineage.branch.title}") for finding in table.findings]
+        return replace(table.visible(), findings=())
+
+    def _input(self, lineage: Lineage) -> Table:
+        match lineage.input:
+            case Lineage() as upstream:
+                return self.plan(upstream)
+            case Batches(parts=parts) as batches:
+                self._rows_in += sum(part.rows for part in parts if isinstance(part, Stored))
+                tables = [writers.read_table(p.path) if isinstance(p, Stored) else self.plan(p) for p in parts]
+                return stacked(batches, tables, self.context)
+            case source:
+                table = self._load(source).assume(lineage.recipe.types)
+                self._untyped += [_Untyped(lineage.id, SOURCE, *column) for column in table.untyped().items()]
+                return table
 
     def _load(self, source: Source) -> Table:
         def reading(path: Path) -> None:
@@ -122,7 +146,6 @@ class Run:
 
         loaded = self.staging.load(source, self.context, reading)
         self._rows_in += loaded.rows
-        self._sources += source.files
         self._notes += loaded.notes
         return loaded.table
 
@@ -152,6 +175,14 @@ class Run:
             matters = column.cells.known.asked or (column.entry == SOURCE and id(column.cells.known) in in_result)
             if matters and (doubt := doubt_about(column.name, column.cells)):
                 yield doubt
+
+
+class _Planned(Others):
+    def __init__(self, run: Run, lineage: Lineage) -> None:
+        self._run, self._lineage = run, lineage
+
+    def whole(self, name: str) -> Table:
+        return self._run.plan(self._lineage.other(name))
 
 
 def _placed(finding: Finding, place: str) -> Finding:

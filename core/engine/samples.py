@@ -10,16 +10,19 @@ import polars as pl
 
 from ..errors import PrepworkError, StepError, explain
 from ..insight.view import View
-from ..recipes.recipe import Entry, types_to_json
+from ..recipes.recipe import Entry
 from ..steps.step import RowByRow
-from ..storage.source import ReadOptions, Source
-from ..table import Context, Table
+from ..storage.source import ReadOptions
+from ..storage.writers import read_table
+from ..table import Context, Others, Table
 from ..table.description import Description, describe, restore
 from ..wording import counted
-from .cache import DiskCache, MemoryCache, key_of
-from .lineage import Lineage
-from .staging import Staging, Survey, source_key
-from .stepping import apply_entry, blaming, collect_with, doubt_about
+from .cache import DiskCache, MemoryCache
+from .keys import Keys
+from .lineage import Batches, Lineage, Stored
+from .staging import Staging, Survey
+from .stepping import apply_entry, blaming, collect_with, context_for, doubt_about, stacked
+from .wholes import Wholes
 
 SAMPLE_ROWS = 10_000
 _MEMORY_BUDGET = 500 * 10**6
@@ -47,26 +50,34 @@ class Sample:
     columns: Description
     facts: Facts
 
-    def table(self, context: Context) -> Table:
-        return restore(self.frame.lazy(), self.columns, context)
+    def table(self, context: Context | None = None) -> Table:
+        return restore(self.frame.lazy(), self.columns, context or Context())
 
     @cached_property
     def view(self) -> View:
-        return View(self.table(Context()))
+        return View(self.table().visible())
 
     @cached_property
     def doubts(self) -> dict[str, str]:
         untyped = self.view.table.untyped().items()
         return {name: doubt for name, cells in untyped if (doubt := doubt_about(name, cells))}
 
+    @property
+    def names(self) -> list[str]:
+        """Of all columns, hidden ones too."""
+        return [column["name"] for column in self.columns["columns"]]
+
     def caption(self, survey: Survey | None = None) -> str:
         """What these rows are, in one line."""
         facts = self.facts
         size = f"{counted(self.frame.height, 'row')}, {counted(len(self.view.table.columns), 'column')}"
+        if hidden := len(self.names) - len(self.view.table.columns):
+            size += f" and {hidden:,} hidden"
         if facts.complete:
             return f"{size} · All of the data"
         total = f"{survey.rows:,}" if survey else f"about {float(f'{facts.source_rows:.2g}'):,.0f}"
-        parts = [size, f"Sample: from the first {facts.sampled:,} of {total} source rows"]
+        drawn = f"from the first {facts.sampled:,} of {total} source rows"
+        parts = [size, f"Sample: {drawn if facts.sampled < facts.source_rows else 'a job gives more rows'}"]
         parts += ["Totals, ranks and order cover the sample only"] * facts.across_rows
         return " · ".join(parts + ["Types are provisional until the whole file is read"] * (not survey))
 
@@ -76,8 +87,8 @@ class Sample:
 
 
 class Samples:
-    def __init__(self, folder: Path, staging: Staging) -> None:
-        self._staging = staging
+    def __init__(self, folder: Path, staging: Staging, wholes: Wholes, user: str) -> None:
+        self._staging, self.wholes, self._user = staging, wholes, user
         self._memory: MemoryCache[Sample] = MemoryCache(_MEMORY_BUDGET)
         self._disk = DiskCache(folder, _DISK_BUDGET, protected_seconds=0)
 
@@ -85,16 +96,17 @@ class Samples:
         self, lineage: Lineage, steps: int | None = None, *, save: bool = True
     ) -> tuple[Sample, StepError | None]:
         """The data after so many steps (all, by default), or else before the first broken one, with its error."""
-        context = Context()
+        context = context_for(lineage, self._user)
         entries = lineage.recipe.entries[:steps]
-        keys = self._keys(lineage, context)[: len(entries) + 1]
+        keys = Keys(context).along(lineage)[: len(entries) + 1]
         done, sample = next(((n, s) for n in range(len(entries), -1, -1) if (s := self._find(keys[n]))), (0, None))
         if sample is None:
             sample = self._remember(self._input(lineage, keys[0], context))
         broken = None
         for index in range(done, len(entries)):
+            others = _Sampled(self, lineage)
             try:
-                sample = self._remember(_apply(sample, index, entries[index], keys[index + 1], context))
+                sample = self._remember(_apply(sample, index, entries[index], keys[index + 1], context, others))
             except StepError as error:
                 broken = error
                 break
@@ -102,32 +114,33 @@ class Samples:
             self._save(sample)
         return sample, broken
 
-    def purge(self) -> None:
-        self._memory.purge()
-        self._disk.purge()
+    def result(self, lineage: Lineage) -> Sample:
+        """For a dataset that another one reads."""
+        sample, broken = self.after(lineage)
+        if broken:
+            raise PrepworkError(f'"{lineage.name}" has a broken recipe. {broken}')
+        return sample
 
-    def _keys(self, lineage: Lineage, context: Context) -> list[str]:
-        """For the input, and for the data after each step."""
-        if isinstance(lineage.input, Source):
-            keys = [key_of(source_key(lineage.input), SAMPLE_ROWS, types_to_json(lineage.recipe.types))]
-        else:
-            keys = [key_of(self._keys(lineage.input, context)[-1])]
-        for entry in lineage.recipe.entries:
-            reads_clock = any(function.reads_clock for function in entry.step.functions())
-            clock = f"{context.now:%Y-%m-%d %H:%M}" if reads_clock else None
-            keys.append(key_of(keys[-1], entry.enabled and (entry.text, types_to_json(entry.types), clock)))
-        return keys
+    def purge(self) -> None:
+        for cache in (self._memory, self._disk, self.wholes):
+            cache.purge()
 
     def _input(self, lineage: Lineage, key: str, context: Context) -> Sample:
-        if isinstance(lineage.input, Lineage):
-            upstream, broken = self.after(lineage.input)
-            if broken:
-                raise PrepworkError(f'This is built on "{lineage.input.name}", whose recipe is broken. {broken}')
-            return Sample(key, upstream.frame, upstream.columns, replace(upstream.facts, warnings=[]))
-        loaded = self._staging.first_rows(lineage.input, SAMPLE_ROWS, context)
-        table, first = loaded.table.assume(lineage.recipe.types), loaded.readings[0]
-        frame, found = table.frame.collect().rechunk(), first.found.model_dump()
-        facts = Facts(loaded.rows, frame.height, loaded.complete, loaded.notes, found, first.sheets, [])
+        match lineage.input:
+            case Lineage() as upstream:
+                sample = self.result(upstream)
+                table, facts = sample.view.table, replace(sample.facts, warnings=[])
+                frame = table.frame.collect()
+            case Batches() as batches:
+                stored = [part for part in batches.parts if isinstance(part, Stored)]
+                table = stacked(batches, [read_table(batch.path) for batch in stored], context)
+                frame, rows = table.frame.head(SAMPLE_ROWS).collect(), sum(batch.rows for batch in stored)
+                facts = Facts(rows, frame.height, rows == frame.height, [], {}, [], [])
+            case source:
+                loaded = self._staging.first_rows(source, SAMPLE_ROWS, context)
+                table, first = loaded.table.assume(lineage.recipe.types), loaded.readings[0]
+                frame, found = table.frame.collect().rechunk(), first.found.model_dump()
+                facts = Facts(loaded.rows, frame.height, loaded.complete, loaded.notes, found, first.sheets, [])
         return Sample(key, frame, describe(table), facts)
 
     def _find(self, key: str) -> Sample | None:
@@ -151,16 +164,39 @@ class Samples:
                 sample.frame.write_parquet(draft, compression="snappy", statistics=False, metadata=metadata)
 
 
-def _apply(sample: Sample, index: int, entry: Entry, key: str, context: Context) -> Sample:
+class _Sampled(Others):
+    most_rows = 5 * SAMPLE_ROWS
+
+    def __init__(self, samples: Samples, lineage: Lineage) -> None:
+        self._samples, self._lineage = samples, lineage
+        self.complete = True  # whether the step has had all the rows that a job would give it
+
+    def whole(self, name: str) -> Table:
+        other = self._lineage.other(name)
+        sample = self._samples.result(other)
+        return sample.view.table if sample.facts.complete else self._samples.wholes.table(other)
+
+    def sample(self, name: str) -> Table:
+        sample = self._samples.result(self._lineage.other(name))
+        self.complete &= sample.facts.complete
+        return sample.view.table
+
+    def stopped_short(self) -> None:
+        self.complete = False
+
+
+def _apply(sample: Sample, index: int, entry: Entry, key: str, context: Context, others: _Sampled) -> Sample:
     facts = sample.facts
     if not entry.enabled:
         return Sample(key, sample.frame, sample.columns, replace(facts, warnings=[*facts.warnings, []]))
     with blaming(index, entry):
         try:
-            table, findings = apply_entry(sample.table(context), entry)
-            frame, warnings = collect_with(table.frame, findings)
+            table, findings = apply_entry(sample.table(replace(context, others=others)), entry)
+            frame, warnings = collect_with(table.frame.head(others.most_rows + 1), findings)
             columns = describe(table)
         except pl.exceptions.PolarsError as error:  # the recipe must still open
             raise PrepworkError(explain(error)) from error
     across_rows = facts.across_rows or not (facts.complete or isinstance(entry.step.locality(), RowByRow))
-    return Sample(key, frame, columns, replace(facts, warnings=[*facts.warnings, warnings], across_rows=across_rows))
+    complete = facts.complete and others.complete and frame.height <= others.most_rows
+    facts = replace(facts, warnings=[*facts.warnings, warnings], across_rows=across_rows, complete=complete)
+    return Sample(key, frame.head(others.most_rows), columns, facts)

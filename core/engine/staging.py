@@ -10,7 +10,7 @@ import polars as pl
 
 from ..errors import PrepworkError
 from ..recipes.recipe import Types, types_from_json, types_to_json
-from ..storage import readers
+from ..storage import readers, writers
 from ..storage.source import Head, Reading, ReadOptions, Source, field, identity
 from ..table import FILE, ROW, SHEET, Context, Table
 from ..wording import listed
@@ -87,6 +87,15 @@ class Staging:
                 return Survey(rows, types_from_json(types))
         return None
 
+    def content(self, source: Source) -> str:
+        """A hash of the names and cells, which saving the same table again does not change."""
+        name = self._name(source, "content")
+        if not self._cache.find(name):
+            content = writers.content_hash(self.load(source, Context()).table)
+            with self._cache.adding(name) as draft:
+                draft.write_text(content, encoding="ascii")
+        return (self._cache.folder / name).read_text(encoding="ascii")
+
     def purge(self, path: Path) -> None:
         self._cache.purge(digest(path))
 
@@ -121,7 +130,7 @@ def _stack(source: Source, parts: Sequence[tuple[Reading, pl.LazyFrame]], contex
     frames, notes = [], []
     for path, (reading, frame) in zip(source.files, parts, strict=True):
         own = {name: pl.col(field(position)) for position, name in enumerate(reading.names)}
-        origin = {FILE: pl.lit(str(path)), SHEET: pl.lit(reading.found.sheet, pl.String)}
+        origin = {FILE: pl.lit(path.as_posix()), SHEET: pl.lit(reading.found.sheet, pl.String)}
         cells = (own.get(name, pl.lit(None, pl.String)).alias(stored[name]) for name in names)
         frames.append(frame.select(ROW, *cells, **origin))
         notes += [f"{path.name}: {note}" for note in reading.notes]

@@ -8,7 +8,9 @@ import polars as pl
 
 from ..errors import PrepworkError, StepError
 from ..recipes.recipe import Entry
-from ..table import Finding, Table, Texts
+from ..table import ORIGIN, Context, Finding, Table, Texts
+from ..table.stacking import by_name, stack
+from .lineage import Batches, Lineage
 
 
 @contextmanager
@@ -35,3 +37,20 @@ def collect_with(frame: pl.LazyFrame, findings: Sequence[Finding]) -> tuple[pl.D
 def doubt_about(name: str, cells: Texts) -> str | None:
     doubt = cells.known.doubt()
     return doubt and f'"{name}" {doubt}. It stays text until you set its type and format.'
+
+
+def stacked(batches: Batches, tables: Sequence[Table], context: Context) -> Table:
+    if len(tables) == 1:
+        return replace(tables[0], context=context)
+    if tables:
+        return replace(stack(tables, by_name(tables)), context=context)
+    if not batches.columns:
+        raise PrepworkError("This dataset has no data yet: its Branch Out has not finished a run.")
+    stored = {name: f"f{position}" for position, name in enumerate(batches.columns)}
+    frame = pl.LazyFrame(schema=ORIGIN | dict.fromkeys(stored.values(), pl.String))
+    return Table.of_text(frame, stored, context).assume(batches.columns)
+
+
+def context_for(lineage: Lineage, user: str) -> Context:
+    context = Context(user=user)
+    return replace(context, imported=lineage.imported(default=context.now))

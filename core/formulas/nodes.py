@@ -37,6 +37,15 @@ class ColumnName(Node):
 
 
 @dataclass(frozen=True)
+class Qualified(Node):
+    """`dataset.column`, and in a join's list perhaps `name = dataset.column`."""
+
+    dataset: str
+    column: str | None  # None for `dataset.*`
+    name: str | None = None
+
+
+@dataclass(frozen=True)
 class ColumnRange(Node):
     first: str
     last: str

@@ -9,7 +9,20 @@ from typing import cast
 from lark import Lark, Token, Transformer, UnexpectedInput, UnexpectedToken, v_args
 
 from ..errors import PlacedError, PrepworkError
-from .nodes import Argument, Array, Call, ColumnName, ColumnRange, Constant, Node, Special, Statement, Wildcard
+from .nodes import (
+    Argument,
+    Array,
+    Call,
+    ColumnName,
+    ColumnRange,
+    Constant,
+    Node,
+    Qualified,
+    Special,
+    Statement,
+    Wildcard,
+    word,
+)
 from .patterns import Pattern
 from .spelling import unquote
 
@@ -66,8 +79,16 @@ class _Nodes(Transformer[Token, Node]):
         return ColumnName(*_span(name), unquote(name) if name.type == "BRACED" else str(name))
 
     def column_range(self, first: Node, last: Node) -> Node:
-        names = [node.name if isinstance(node, ColumnName) else "" for node in (first, last)]
-        return ColumnRange(first.start, last.end, *names)
+        return ColumnRange(first.start, last.end, word(first) or "", word(last) or "")
+
+    def qualified(self, dataset: Node, column: Node) -> Node:
+        return Qualified(dataset.start, column.end, word(dataset) or "", word(column) or "")
+
+    def all_of(self, dataset: Node) -> Node:
+        return Qualified(dataset.start, dataset.end + 2, word(dataset) or "", None)
+
+    def named(self, name: Node, column: Qualified) -> Node:
+        return replace(column, start=name.start, name=word(name))
 
     def wildcard(self, like: Token) -> Node:
         return Wildcard(*_span(like), str(like))

@@ -14,7 +14,7 @@ from ..errors import PrepworkError, placed
 from ..matching import did_you_mean
 from ..table import FILE, ROW, Booleans, Cells, DataType, Kind, Missing, Moments, Numbers, Table, Texts
 from ..wording import counted, listed
-from .nodes import Array, Call, ColumnName, Constant, Node, Special, items, word
+from .nodes import Array, Call, ColumnName, Constant, Node, Qualified, Special, items, word
 from .ordering import Ordering, SortKey
 from .parser import parse_formula
 from .patterns import Pattern
@@ -69,6 +69,16 @@ class Scope:
     def warn(self, rows: pl.Expr, message: Callable[[int], str]) -> None:
         self.table = self.table.warn(pl.repeat(True, pl.len()) & rows & self._counted_rows, message)
 
+    def origin(self, part: str) -> pl.Expr:
+        self.warn(
+            pl.col(ROW).is_null(),
+            lambda rows: (
+                f"{counted(rows, 'row comes', 'rows come')} from no single source row, as after an aggregate, "
+                "so the source's file and row are missing there."
+            ),
+        )
+        return pl.col(part)
+
     @contextmanager
     def only_where(self, rows: pl.Expr) -> Iterator[None]:
         """Report nothing about rows whose result is not used."""
@@ -114,9 +124,11 @@ class Scope:
             case Constant(value=Decimal() as number):
                 return Numbers.of(number)
             case Special(name="sourcerownumber"):
-                return Numbers(pl.col(ROW), digits=10)
+                return Numbers(self.origin(ROW), digits=10)
             case Special(name="filepath"):
-                return self.keep(Texts(pl.col(FILE), DataType(Kind.TEXT)))
+                return self.keep(Texts(self.origin(FILE), DataType(Kind.TEXT)))
+            case Qualified(dataset=dataset, column=column):
+                raise PrepworkError(f"a column name with a dot goes in braces: {{{dataset}.{column}}}.")
             case Special(name="col"):
                 raise PrepworkError("$col has a meaning only in a set step.")
             case Special(name=name):

@@ -1,10 +1,18 @@
 """Where things are in a workspace's directory."""
 
+import getpass
 import os
+from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 
 from platformdirs import user_data_path
+
+
+def local_user() -> str:
+    with suppress(KeyError, OSError):
+        return getpass.getuser()
+    return "local"
 
 
 @dataclass(frozen=True)
@@ -39,6 +47,13 @@ class Home:
     @property
     def samples(self) -> Path:
         return self.root / "cache" / "samples"
+
+    @property
+    def wholes(self) -> Path:
+        return self.root / "cache" / "wholes"
+
+    def batches(self, dataset_id: int) -> Path:
+        return self.root / "batches" / str(dataset_id)
 
     def job(self, id: int) -> Path:
         return self.root / "jobs" / str(id)

@@ -1,27 +1,35 @@
 """From the catalog's records to the plain description that the engine takes, and inferred types back."""
 
 from collections.abc import Iterator, Mapping
+from datetime import datetime
 
-from sqlmodel import Session
+from sqlmodel import Session, col, select
 
 from ..catalog.catalog import added, fetch
-from ..catalog.tables import Dataset, DatasetKind, RecipeVersion
-from ..engine.lineage import Lineage
-from ..recipes.recipe import Recipe, Types
+from ..catalog.tables import Batch, Dataset, DatasetKind, RecipeVersion
+from ..engine.lineage import Batches, Lineage, Stored
+from ..recipes.recipe import Recipe, Types, types_from_json
 from ..storage.source import ReadOptions, Source
 from .home import Home
 
+Versions = dict[str, int]  # recipe versions by dataset id, which is text because this is stored as JSON
+
 
 def source_of(home: Home, dataset: Dataset) -> Source:
-    return Source(tuple(home.root / file for file in dataset.files), ReadOptions.model_validate(dataset.options))
+    files = tuple(home.root / file for file in dataset.files)
+    return Source(files, ReadOptions.model_validate(dataset.options), dataset.created_at)
 
 
 def recipe_of(session: Session, version_id: int | None) -> Recipe:
     return Recipe.from_json(fetch(session, RecipeVersion, version_id).recipe)
 
 
+def batches_of(session: Session, dataset_id: int) -> list[Batch]:
+    return list(session.exec(select(Batch).where(Batch.dataset_id == dataset_id).order_by(col(Batch.id))))
+
+
 def ancestry(session: Session, dataset_id: int) -> Iterator[Dataset]:
-    """The dataset, then the one that it is built on, and so on to the imported one."""
+    """The dataset, then the one that it is built on, and so on to an imported or generated one."""
     next_id: int | None = dataset_id
     while next_id is not None:
         dataset = fetch(session, Dataset, next_id)
@@ -29,30 +37,78 @@ def ancestry(session: Session, dataset_id: int) -> Iterator[Dataset]:
         next_id = dataset.input_id
 
 
-def current_versions(session: Session, dataset_id: int) -> dict[str, int]:
-    """By dataset id, as text because it is stored as JSON."""
-    return {str(dataset.id): dataset.version_id for dataset in ancestry(session, dataset_id) if dataset.version_id}
+class Lineages:
+    """With the given recipe versions, and else the current ones."""
+
+    def __init__(self, session: Session, home: Home, versions: Mapping[str, int] | None = None) -> None:
+        self._session, self._home, self._pinned = session, home, versions or {}
+        self._versions: dict[int, RecipeVersion] = {}
+        self._built: dict[int, Lineage] = {}
+        self._roots: dict[int, Source | Batches] = {}
+
+    def of(self, dataset_id: int) -> Lineage:
+        if dataset_id not in self._built:
+            self._built[dataset_id] = self._build(fetch(self._session, Dataset, dataset_id))
+        return self._built[dataset_id]
+
+    def as_input(self, dataset_id: int) -> Source | Batches | Lineage:
+        lineage = self.of(dataset_id)
+        return self._roots.get(dataset_id, lineage)
+
+    def others(self, datasets: Mapping[str, int]) -> dict[str, Lineage]:
+        """Less those that were deleted, so that only the steps that want them break."""
+        return {name: self.of(id) for name, id in datasets.items() if self._session.get(Dataset, id)}
+
+    def versions(self, lineage: Lineage) -> Versions:
+        ids = (node.id for node in lineage.walk() if isinstance(node, Lineage))
+        return {str(id): self._versions[id].id for id in ids if id in self._versions}
+
+    def roots(self, lineage: Lineage) -> dict[int, Source | Batches]:
+        """The imported and generated datasets that it is made from, by id; its own source first."""
+        ids = {id(root): dataset_id for dataset_id, root in self._roots.items()}
+        return {ids[id(node)]: node for node in lineage.walk() if not isinstance(node, Lineage)}
+
+    def _build(self, dataset: Dataset) -> Lineage:
+        if dataset.kind != DatasetKind.WRANGLED:
+            root = source_of(self._home, dataset) if dataset.kind == DatasetKind.IMPORTED else self._batches(dataset)
+            self._roots[dataset.id] = root
+            return Lineage(root, name=dataset.name, id=dataset.id)
+        version = fetch(self._session, RecipeVersion, self._pinned.get(str(dataset.id), dataset.version_id))
+        self._versions[dataset.id], recipe = version, Recipe.from_json(version.recipe)
+        read = {name for entry in recipe.entries if entry.enabled for name in entry.step.datasets()}
+        others = self.others({name: id for name, id in recipe.datasets.items() if name in read})
+        return Lineage(self.as_input(version.input_id), recipe, dataset.name, dataset.id, others)
+
+    def _batches(self, dataset: Dataset) -> Batches:
+        parts = (
+            Stored(
+                self._home.batches(dataset.id) / batch.file,
+                batch.rows,
+                batch.content,
+                {path: datetime.fromisoformat(moment) for path, moment in batch.imported.items()},
+            )
+            for batch in batches_of(self._session, dataset.id)
+            if not batch.suspended
+        )
+        columns = types_from_json({name: words or ["String"] for name, words in dataset.columns.items()})
+        return Batches(tuple(parts), columns)
 
 
-def lineage_of(session: Session, home: Home, dataset_id: int, versions: Mapping[str, int] | None = None) -> Lineage:
-    """With the given recipe versions, or else the current ones."""
-    dataset = fetch(session, Dataset, dataset_id)
-    if dataset.kind == DatasetKind.IMPORTED:
-        return Lineage(source_of(home, dataset), name=dataset.name, id=dataset.id)
-    upstream = fetch(session, Dataset, dataset.input_id)
-    is_source = upstream.kind == DatasetKind.IMPORTED
-    return Lineage(
-        source_of(home, upstream) if is_source else lineage_of(session, home, upstream.id, versions),
-        recipe_of(session, (versions or {}).get(str(dataset.id), dataset.version_id)),
-        dataset.name,
-        dataset.id,
-    )
+def freeze(session: Session, version_id: int | None, inferred: Mapping[str, Types]) -> int:
+    """A version with inferred types written in, which takes the other's place if that is still the current one.
 
-
-def freeze(session: Session, dataset: Dataset, inferred: Mapping[str, Types]) -> None:
-    """Write inferred types into the recipe. Nobody edited it, so there is nothing to undo, and no editor goes stale."""
-    version = fetch(session, RecipeVersion, dataset.version_id)
+    Nobody edited the recipe, so there is nothing to undo, and no editor goes stale.
+    """
+    version = fetch(session, RecipeVersion, version_id)
     frozen = Recipe.from_json(version.recipe).freeze(inferred).to_json()
-    if frozen != version.recipe:
-        successor = RecipeVersion(**version.model_dump(exclude={"id", "recipe"}), recipe=frozen)
-        dataset.version_id = added(session, successor).id
+    if frozen == version.recipe:
+        return version.id
+    successor = added(session, RecipeVersion(**version.model_dump(exclude={"id", "recipe"}), recipe=frozen))
+    dataset = fetch(session, Dataset, version.dataset_id)
+    if dataset.version_id == version.id:
+        dataset.version_id = successor.id
+    return successor.id
+
+
+def freeze_all(session: Session, versions: Versions, inferred: Mapping[int, Mapping[str, Types]]) -> Versions:
+    return {id: freeze(session, version, inferred.get(int(id), {})) for id, version in versions.items()}

@@ -1,7 +1,9 @@
 """The queue of jobs, which is a table in the catalog."""
 
+from collections.abc import Collection
 from datetime import timedelta
 
+from sqlalchemy.orm import aliased
 from sqlmodel import Session, col, select
 
 from ..catalog.catalog import Catalog
@@ -11,11 +13,16 @@ SILENT_FOR = timedelta(seconds=30)
 INTERRUPTED = "Prepwork stopped while this job was running. Nothing was changed: run it again."
 
 
-def claim(catalog: Catalog, only: int | None = None) -> Job | None:
-    """Take the oldest waiting job, those that a person is waiting for first."""
-    waiting = select(Job).where(Job.status == Status.QUEUED).order_by(col(Job.task) == Task.READ, col(Job.id)).limit(1)
-    if only is not None:
-        waiting = waiting.where(Job.id == only)
+def claim(catalog: Catalog, only: Collection[int] = ()) -> Job | None:
+    """Take the oldest waiting job, those that a person is waiting for first. None passes an earlier Branch Out."""
+    earlier = aliased(Job)
+    publishing = select(earlier).where(
+        earlier.task == Task.PUBLISH, col(earlier.status).in_(ACTIVE), earlier.id < Job.id
+    )
+    waiting = select(Job).where(Job.status == Status.QUEUED, ~publishing.exists())
+    if only:
+        waiting = waiting.where(col(Job.id).in_(only) | ((col(Job.task) == Task.PUBLISH) & (col(Job.id) < max(only))))
+    waiting = waiting.order_by(col(Job.task) == Task.READ, col(Job.id)).limit(1)
     with catalog.reading() as session:  # an idle worker should not take the write lock
         if not session.exec(waiting).first():
             return None

@@ -15,7 +15,8 @@ from ..storage.atomic import replacing
 from ..wording import counted
 from . import queue
 from .home import Home
-from .lineages import freeze, lineage_of
+from .lineages import Lineages, freeze_all, source_of
+from .publishing import Publication
 from .results import Results
 
 _PROGRESS_SECONDS = 0.2
@@ -31,8 +32,8 @@ class Performance:
 
     def perform(self) -> None:
         try:
-            {Task.RUN: self._run, Task.READ: self._read, Task.EXPORT: self._export}[self._job.task]()
-            status, message = Status.DONE, "Done"
+            tasks = {Task.RUN: self._run, Task.PUBLISH: self._publish, Task.READ: self._read, Task.EXPORT: self._export}
+            status, message = Status.DONE, tasks[self._job.task]() or "Done"
         except Exception as error:
             status, message = Status.FAILED, explain(error)
         with self._catalog.writing() as session:
@@ -43,8 +44,9 @@ class Performance:
         """The result is made durable first. Then one transaction makes it visible."""
         versions = self._job.orders["versions"]
         with self._catalog.reading() as session:
-            lineage = lineage_of(session, self._home, self._job.dataset_id, versions)
-        run, results = Run(lineage, self._staging, self._progress), Results(self._home.job(self._job.id))
+            lineage = Lineages(session, self._home, versions).of(self._job.dataset_id)
+        run = Run(lineage, self._staging, self._progress, self._job.created_by)
+        results = Results(self._home.job(self._job.id))
         results.folder.mkdir(parents=True, exist_ok=True)
         with replacing(results.rows) as draft:
             report = run.store(draft)
@@ -54,14 +56,14 @@ class Performance:
                 return
             job.rows_in, job.rows_out, job.warnings = report.rows_in, report.rows_out, report.warnings
             queue.end(job, Status.DONE, "Done")
-            for dataset_id, inferred in run.inferred().items():
-                dataset = fetch(session, Dataset, dataset_id)
-                if dataset.version_id == versions[str(dataset_id)]:  # else it was edited meanwhile
-                    freeze(session, dataset, inferred)
+            fetch(session, Dataset, job.dataset_id).published = freeze_all(session, versions, run.inferred())
+
+    def _publish(self) -> str:
+        return Publication(self._home, self._catalog, self._staging, self._job, self._progress).publish()
 
     def _read(self) -> None:
         with self._catalog.reading() as session:
-            source = lineage_of(session, self._home, self._job.dataset_id).source
+            source = source_of(self._home, fetch(session, Dataset, self._job.dataset_id))
         self._staging.survey(source)
 
     def _export(self) -> None:

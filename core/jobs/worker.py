@@ -8,15 +8,18 @@ import shutil
 import subprocess
 import sys
 import time
+from collections.abc import Collection
 from contextlib import suppress
 from pathlib import Path
 from threading import Event, Thread
 from typing import Self
 
-from ..catalog.catalog import Catalog
-from ..catalog.tables import Job, Status, now
+from ..catalog.catalog import Catalog, fetch
+from ..catalog.tables import Branch, Dataset, Flow, Job, Status, now
 from . import queue
 from .home import Home
+from .notifying import notify
+from .watching import Watcher
 
 _POLL_SECONDS = 0.1
 _HEARTBEAT_SECONDS = 3
@@ -26,10 +29,11 @@ log = logging.getLogger(__name__)
 
 
 class Worker:
-    """Works in the background while its `with` block lasts: on every job, or on one."""
+    """Works in the background while its `with` block lasts: on some jobs, or on all, starting those that are due."""
 
-    def __init__(self, home: Home, catalog: Catalog, only: int | None = None) -> None:
+    def __init__(self, home: Home, catalog: Catalog, only: Collection[int] = ()) -> None:
         self._home, self._catalog, self._only = home, catalog, only
+        self._watcher = None if only else Watcher(home, catalog)
         self._stopping = Event()
         self._thread = Thread(target=self._work, name="prepwork-worker", daemon=True)
 
@@ -48,8 +52,6 @@ class Worker:
             except Exception:  # such as a full disk: the next job may fare better
                 log.exception("The worker could not reach its queue")
                 self._stopping.wait(_HEARTBEAT_SECONDS)
-            if self._only is not None:
-                return
 
     def _do_one_job(self) -> None:
         """The process is started ahead, so that a job does not wait for Python's imports."""
@@ -70,6 +72,8 @@ class Worker:
                 abandoned = queue.abandoned(session)
             for job in abandoned:
                 self._settle(job.id, queue.INTERRUPTED)
+            if self._watcher:
+                self._watcher.look()
             if claimed := queue.claim(self._catalog, self._only):
                 return claimed
             self._stopping.wait(_POLL_SECONDS)
@@ -84,14 +88,28 @@ class Worker:
             due = time.monotonic() > beat + _HEARTBEAT_SECONDS
             with self._catalog.writing() if due else self._catalog.reading() as session:
                 if not (current := queue.running(session, job.id)):
-                    return
+                    break
                 if due:
                     current.heartbeat_at, beat = now(), time.monotonic()
+        with suppress(subprocess.TimeoutExpired):  # one that has just finished may still be clearing up
+            process.wait(_POLL_SECONDS)
 
     def _settle(self, job_id: int, message: str) -> None:
-        """Once its process is gone, a job that has not ended has failed, and only one that is done keeps its files."""
+        """Once its process is gone, a job that has not ended has failed, and only a finished run keeps its files."""
         with self._catalog.writing() as session:
             if job := session.get(Job, job_id):
                 queue.end(job, Status.FAILED, message)
-        if not job or job.status != Status.DONE:
+                if job.message == queue.INTERRUPTED and job.branch_id:
+                    fetch(session, Branch, job.branch_id).seen = ""  # so that it is tried again
+        if not job or not job.has_result:
             shutil.rmtree(self._home.job(job_id), ignore_errors=True)
+        if job and job.trigger and job.status == Status.FAILED and job.message != queue.INTERRUPTED:
+            self._notify(job)
+
+    def _notify(self, job: Job) -> None:
+        with self._catalog.reading() as session:
+            dataset = fetch(session, Dataset, job.dataset_id)
+            flow = fetch(session, Flow, dataset.flow_id)
+        if problems := notify(flow, dataset, job):
+            with self._catalog.writing() as session:
+                fetch(session, Job, job.id).warnings = problems

@@ -1,18 +1,24 @@
 """Flow files: a whole flow as TOML text that can be kept in git and run with no catalog."""
 
-import tomllib
 from pathlib import Path
 from typing import Any
 
+import tomlkit
 from pydantic import BaseModel, ConfigDict, Field, ValidationError
+from tomlkit.exceptions import TOMLKitError
 
 from ..errors import PrepworkError
 
 FORMAT = 1
 
 
-class _Section(BaseModel):
+class _Table(BaseModel):
     model_config = ConfigDict(extra="forbid", defer_build=True)
+
+
+class _Section(_Table):
+    description: str = ""
+    folder: str = ""
 
 
 class SourceSection(_Section):
@@ -24,23 +30,42 @@ class DatasetSection(_Section):
     source: str
     recipe: str = ""
     outputs: list[str] = []
+    names: dict[str, str] = {}  # what a name in the recipe means, if not the dataset of that name
 
 
-class FlowFile(_Section):
+class GeneratedSection(_Section):
+    order: list[str] = []  # of the datasets that branch out into it, if not as in the file
+    outputs: list[str] = []
+
+
+class FlowFile(_Table):
     format: int = FORMAT
     name: str = ""
-    sources: dict[str, SourceSection]
-    datasets: dict[str, DatasetSection]
+    sources: dict[str, SourceSection] = {}
+    datasets: dict[str, DatasetSection] = {}
+    generated: dict[str, GeneratedSection] = {}
 
     @classmethod
     def read(cls, path: Path) -> "FlowFile":
+        return cls.parse(path.read_bytes(), str(path))
+
+    @classmethod
+    def parse(cls, text: str | bytes, called: str) -> "FlowFile":
         try:
-            content = tomllib.loads(path.read_text(encoding="utf-8-sig"))
+            content = tomlkit.parse(text if isinstance(text, str) else text.decode("utf-8-sig")).unwrap()
             if isinstance(content.get("format"), int) and content["format"] > FORMAT:
-                raise PrepworkError(f"{path} was saved by a newer Prepwork. Upgrade to open it.")
+                raise PrepworkError(f"{called} was saved by a newer Prepwork. Upgrade to open it.")
             return cls.model_validate(content)
-        except (tomllib.TOMLDecodeError, UnicodeDecodeError) as error:
-            raise PrepworkError(f"{path} is not valid TOML: {error}.") from None
+        except (TOMLKitError, UnicodeDecodeError) as error:
+            raise PrepworkError(f"{called} is not valid TOML: {error}.") from None
         except ValidationError as error:
             problem = error.errors()[0]
-            raise PrepworkError(f"{path}, at {'.'.join(map(str, problem['loc']))}: {problem['msg']}.") from None
+            raise PrepworkError(f"{called}, at {'.'.join(map(str, problem['loc']))}: {problem['msg']}.") from None
+
+    def to_toml(self) -> str:
+        content: dict[str, Any] = {"format": FORMAT} | self.model_dump(exclude_defaults=True)
+        for section in content.get("datasets", {}).values():
+            if recipe := section.get("recipe"):  # a step a line, and with no escapes if it can do without
+                literal = "'''" not in recipe and recipe.replace("\n", "").isprintable()
+                section["recipe"] = tomlkit.string("\n" + recipe, literal=literal, multiline=True)
+        return tomlkit.dumps(content)

@@ -9,6 +9,7 @@ from uuid import uuid4
 
 from ..errors import PrepworkError
 from ..steps import Step
+from ..steps.branchout import BranchOut
 from ..steps.settype import SetType
 from ..table import DataType, Kind
 from .wrangle import parse_step, write_step
@@ -35,15 +36,24 @@ class Entry:
     def text(self) -> str:
         return write_step(self.step)
 
+    @property
+    def datasets(self) -> list[str]:
+        """Those that it reads or writes."""
+        return [self.step.to] if isinstance(self.step, BranchOut) else self.step.datasets()
+
 
 @dataclass(frozen=True)
 class Recipe:
     entries: tuple[Entry, ...] = ()
     types: Types = field(default_factory=dict)  # of the source's columns
+    datasets: Mapping[str, int] = field(default_factory=dict)  # in a catalog, the ids behind the names in its steps
 
     def __post_init__(self) -> None:
         if len(self.entries) > MOST_STEPS:
             raise PrepworkError(f"A recipe holds up to {MOST_STEPS:,} steps. Build a second dataset on this one.")
+
+    def index(self, entry_id: str | None) -> int | None:
+        return next((index for index, entry in enumerate(self.entries) if entry.id == entry_id), None)
 
     def with_entries(self, entries: Sequence[Entry]) -> "Recipe":
         """After a change, a column may well be more than text. A number or date format stays as it was settled."""
@@ -54,12 +64,17 @@ class Recipe:
             replace(entry, types={name: type for name, type in entry.types.items() if type.kind is not Kind.TEXT})
             for entry in entries[same:]
         )
-        return replace(self, entries=(*entries[:same], *thawed))
+        used = {name for entry in entries for name in entry.datasets}
+        datasets = {name: id for name, id in self.datasets.items() if name in used}
+        return Recipe((*entries[:same], *thawed), self.types, datasets)
+
+    def thawed(self) -> "Recipe":
+        return Recipe(tuple(replace(entry, types={}) for entry in self.entries), {}, self.datasets)
 
     def freeze(self, inferred: Mapping[str, Types]) -> "Recipe":
         """Add types, by the id of the entry that wrote their columns. Those already frozen stay."""
         entries = (replace(entry, types={**inferred.get(entry.id, {}), **entry.types}) for entry in self.entries)
-        return Recipe(tuple(entries), {**inferred.get(SOURCE, {}), **self.types})
+        return Recipe(tuple(entries), {**inferred.get(SOURCE, {}), **self.types}, self.datasets)
 
     def to_wrangle(self) -> str:
         lines = _type_lines(self.types)
@@ -90,7 +105,7 @@ class Recipe:
             {"id": entry.id, "step": entry.text, "enabled": entry.enabled, "types": types_to_json(entry.types)}
             for entry in self.entries
         ]
-        return {"format": FORMAT, "types": types_to_json(self.types), "steps": steps}
+        return {"format": FORMAT, "types": types_to_json(self.types), "steps": steps, "datasets": dict(self.datasets)}
 
     @classmethod
     def from_json(cls, stored: Mapping[str, Any]) -> "Recipe":
@@ -100,7 +115,7 @@ class Recipe:
             Entry(parse_step(step["step"]), step["id"], step["enabled"], types_from_json(step["types"]))
             for step in stored["steps"]
         )
-        return cls(tuple(entries), types_from_json(stored["types"]))
+        return cls(tuple(entries), types_from_json(stored["types"]), stored["datasets"])
 
 
 def types_to_json(types: Types) -> dict[str, list[str]]:

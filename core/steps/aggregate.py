@@ -3,11 +3,9 @@ from typing import ClassVar
 from pydantic import Field
 
 from ..formulas import GroupScope
-from ..formulas.nodes import Call, ColumnName
-from ..formulas.parser import parse_formula
 from ..table import Table
 from ..wording import listed
-from .clauses import names_for
+from .clauses import aggregate_name, names_for
 from .parameters import Columns, Formula, Name
 from .selectors import selected
 from .step import ByKey, Locality, Step, WholeTable
@@ -36,14 +34,6 @@ class Aggregate(Step):
 
     def apply(self, table: Table) -> Table:
         scope = GroupScope(table, selected(table, self.group), self.value)
-        names = names_for(self.as_, [_default_name(formula) for formula in self.value])
+        names = names_for(self.as_, [aggregate_name(formula) for formula in self.value])
         new = [(name, scope.cells(formula)) for name, formula in zip(names, self.value, strict=True)]
         return scope.table.insert(new)
-
-
-def _default_name(formula: str) -> str:
-    """`sum_qty`, after the first function and the first column."""
-    nodes = list(parse_formula(formula).walk())
-    function = next((node.name.lower() for node in nodes if isinstance(node, Call)), "value")
-    column = next((node.name for node in nodes if isinstance(node, ColumnName)), None)
-    return f"{function}_{column}" if column else "row_count" if function == "count" else function

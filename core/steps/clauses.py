@@ -7,6 +7,8 @@ from pydantic import Field
 from ..errors import IncompleteError, PrepworkError
 from ..formulas import Pattern, Scope
 from ..formulas.matcher import Matcher
+from ..formulas.nodes import Call, ColumnName
+from ..formulas.parser import parse_formula
 from ..matching import free_name
 from ..table import Table
 from ..wording import listed
@@ -24,6 +26,14 @@ def names_for(given: tuple[str, ...], defaults: list[str]) -> list[str]:
     if len(given) > len(defaults):
         raise PrepworkError(f"{len(given)} names are given, but the step makes only {len(defaults)}.")
     return [*given, *defaults[len(given) :]]
+
+
+def aggregate_name(formula: str) -> str:
+    """`sum_qty`, after the first function and the first column."""
+    nodes = list(parse_formula(formula).walk())
+    function = next((node.name.lower() for node in nodes if isinstance(node, Call)), "value")
+    column = next((node.name for node in nodes if isinstance(node, ColumnName)), None)
+    return f"{function}_{column}" if column else "row_count" if function == "count" else function
 
 
 def within(group: Columns, order: Order) -> str:

@@ -17,7 +17,20 @@ from ..table import DataType
 from .selectors import Between, Like, Selector
 
 Widget = Literal[
-    "column", "order", "formula", "name", "text", "whole", "flag", "choice", "pattern", "type", "pair", "part"
+    "column",
+    "order",
+    "formula",
+    "name",
+    "text",
+    "whole",
+    "flag",
+    "choice",
+    "pattern",
+    "type",
+    "pair",
+    "part",
+    "dataset",
+    "wizard",
 ]
 
 
@@ -113,6 +126,7 @@ Columns = tuple[Annotated[Selector, Syntax("column", _read_selector, _write_sele
 Parts = tuple[Annotated[Selector | Verbatim, Syntax("part", _read_part, _write_selector)], ...]
 Order = tuple[Annotated[SortKey, Syntax("order", _read_sort_key, _write_sort_key)], ...]
 Formula = Annotated[str, AfterValidator(_readable), Syntax("formula", lambda _, source: source, str)]
+Dataset = Annotated[str, Syntax("dataset", _read_name, quote_column)]
 Name = Annotated[str, AfterValidator(_named), Syntax("name", _read_name, quote)]
 Pair = Annotated[tuple[str, Name], Syntax("pair", _read_pair, lambda p: f"[{quote_column(p[0])},{quote(p[1])}]")]
 
@@ -150,5 +164,6 @@ def describe(annotation: Any) -> tuple[Syntax, bool, Sequence[str]]:
     if origin is Literal:
         return Syntax("choice", lambda node, _: constant(node, annotation), str), False, inner
     if origin is tuple:
-        return describe(inner[0])[0], True, ()
+        syntax, _, choices = describe(inner[0])
+        return syntax, True, choices
     return describe(inner[0]) if type(None) in inner else (_PLAIN[annotation], False, ())

@@ -14,7 +14,7 @@ from ..formulas import FUNCTIONS
 from ..formulas.nodes import Call, ColumnName, Node
 from ..formulas.parser import parse_formula
 from ..formulas.registry import Function
-from ..table import Table
+from ..table import Context, Table
 from .parameters import Parameter, Verbatim, describe
 from .selectors import Selector, selected
 
@@ -61,6 +61,7 @@ class Step(BaseModel):
     title: ClassVar[str]
     aliases: ClassVar[tuple[str, ...]] = ()  # other verbs for it
     known_as: ClassVar[tuple[str, ...]] = ()  # what people may search for
+    wizard: ClassVar[str | None] = None  # the page that takes the place of its form
     form_defaults: ClassVar[dict[str, Any]] = {}  # where a form should start elsewhere than Wrangle does
     not_in_form: ClassVar[tuple[str, ...]] = ()
 
@@ -93,6 +94,14 @@ class Step(BaseModel):
         """The columns that it added or rewrote: the table gives each of them a new id."""
         old = {column.id for column in before.columns}
         return [column.name for column in after.columns if column.id not in old]
+
+    def datasets(self) -> list[str]:
+        """The names of the other datasets that it reads."""
+        return list(self._values("dataset"))
+
+    def from_context(self, context: Context) -> object:
+        """What it reads from the run's context, for a sample's key. There, the clock ticks once a minute."""
+        return f"{context.now:%Y-%m-%d %H:%M}" if any(function.reads_clock for function in self.functions()) else None
 
     def functions(self) -> list[Function]:
         return [FUNCTIONS[node.name] for node in self._nodes() if isinstance(node, Call) and node.name in FUNCTIONS]

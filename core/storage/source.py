@@ -2,6 +2,7 @@
 
 import codecs
 from dataclasses import dataclass
+from datetime import datetime
 from pathlib import Path
 
 import polars as pl
@@ -45,6 +46,7 @@ class Source:
 
     files: tuple[Path, ...]
     options: ReadOptions
+    imported: datetime | None = None
 
 
 class Reading(BaseModel):

@@ -1,9 +1,11 @@
 """Tables to CSV and Parquet, and to a file that keeps everything a table knows."""
 
+import io
 import json
 from collections.abc import Callable
+from hashlib import sha256
 from pathlib import Path
-from typing import IO, Literal
+from typing import IO, Any, Literal
 
 import polars as pl
 
@@ -39,6 +41,22 @@ def csv_sink(table: Table, target: Path | IO[bytes], format: Format) -> pl.LazyF
         null_value='""' if len(table.columns) == 1 else "",  # else the row would be a blank line
         lazy=True,
     )
+
+
+class _Hasher(io.BytesIO):
+    def __init__(self) -> None:
+        self.hash = sha256()
+
+    def write(self, data: Any) -> int:
+        self.hash.update(data)
+        return len(data)
+
+
+def content_hash(table: Table) -> str:
+    """Of the table as CSV, since Polars' own hashes change with its version."""
+    hasher = _Hasher()
+    csv_sink(table, hasher, "csv").collect()
+    return hasher.hash.hexdigest()
 
 
 def _inert(cells: Cells) -> pl.Expr:

@@ -3,7 +3,7 @@
 from .blending import blend, either
 from .cells import Booleans, Cells, Missing, Moments, Numbers
 from .origin import FILE, ORIGIN, ROW, SHEET
-from .table import PLACE, Column, Context, Finding, Table
+from .table import PLACE, Column, Context, Finding, Others, Table
 from .texts import Texts
 from .types import DataType, Kind
 
@@ -23,6 +23,7 @@ __all__ = [
     "Missing",
     "Moments",
     "Numbers",
+    "Others",
     "Table",
     "Texts",
     "blend",

@@ -52,11 +52,12 @@ def in_one_type(sources: Sequence[Cells]) -> Sequence[Cells]:
         return [cells if cells is filled[0] else filled[0].at(pl.when(False).then(filled[0].expr)) for cells in sources]
     for computed in (Numbers, Booleans, Moments):
         if all(isinstance(cells, computed) for cells in filled) and len({_grain(cells) for cells in filled}) == 1:
-            return _values(sources, filled[0].type.kind)
+            return comparable_values(sources, filled[0].type.kind)
     types = {cells.type for cells in filled}
     if len(types) == 1 and not any(isinstance(cells, Blended) for cells in filled):
-        declared = None if filled[0].type.kind is Kind.TEXT else filled[0].type
-        return [Texts(cells.text(), declared) for cells in sources]
+        fixed = all(isinstance(cells, Texts) and cells.fixed for cells in filled)
+        declared = filled[0].type if fixed or filled[0].type.kind is not Kind.TEXT else None
+        return [Texts(cells.text(), declared, fixed) for cells in sources]
     kinds = {type.kind.family for type in types} - {Kind.TEXT}
     spelled = any(cells.type.format or isinstance(cells, Blended) for cells in filled)
     if len(kinds) != 1 or not spelled:
@@ -69,7 +70,7 @@ def in_one_type(sources: Sequence[Cells]) -> Sequence[Cells]:
     ]
     return [
         Blended(pl.when(text.is_not_null()).then(pl.struct(text=text, value=values.expr)), values)
-        for text, values in zip(texts, _values(sources, kind), strict=True)
+        for text, values in zip(texts, comparable_values(sources, kind), strict=True)
     ]
 
 
@@ -86,7 +87,7 @@ def _grain(cells: Cells) -> str | None:
     return cells.grain if isinstance(cells, Moments) else None
 
 
-def _values(sources: Sequence[Cells], kind: Kind) -> Sequence[Cells]:
+def comparable_values(sources: Sequence[Cells], kind: Kind) -> Sequence[Cells]:
     values = [cells.read(kind) for cells in sources]
     if kind is Kind.NUMBER:
         return aligned(cast(list[Numbers], values))
@@ -97,3 +98,10 @@ def _values(sources: Sequence[Cells], kind: Kind) -> Sequence[Cells]:
 
 def either(condition: pl.Expr, then: Cells, otherwise: Cells) -> Cells:
     return blend([then, otherwise], lambda exprs: pl.when(condition).then(exprs[0]).otherwise(exprs[1]))
+
+
+def shared_kind(a: Cells, b: Cells) -> Kind | None:
+    """What two sides are compared as, if not as text."""
+    kinds = [cells.type.kind.family for cells in (a, b) if cells.type.kind is not Kind.TEXT]
+    kinds.sort(key=lambda kind: kind is not Kind.BOOLEAN)  # so that a column of 1 and 0 can equal true
+    return next((kind for kind in kinds if a.reads_as(kind) and b.reads_as(kind)), None)

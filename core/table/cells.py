@@ -29,6 +29,11 @@ class Cells(ABC):
     def text(self) -> pl.Expr:
         """The cells as written."""
 
+    @property
+    def is_empty(self) -> bool:
+        """Whether it is known to have no values, and so no type of its own."""
+        return False
+
     def at(self, expr: pl.Expr) -> Self:
         """The same values, reached through another expression."""
         return replace(self, expr=expr, constant=None)

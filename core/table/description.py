@@ -15,14 +15,14 @@ Description = dict[str, Any]
 
 def describe(table: Table) -> Description:
     """Types that were left to inference are inferred now."""
-    columns = [{"name": column.name, "id": column.id, "cells": _describe(column.cells)} for column in table.columns]
+    columns = [{"name": c.name, "id": c.id, "cells": _describe(c.cells), "hidden": c.hidden} for c in table.columns]
     return {"columns": columns, "ids_used": table.ids_used}
 
 
 def restore(frame: pl.LazyFrame, description: Description, context: Context) -> Table:
     columns = tuple(
-        Column(column["name"], column["id"], _restore(column["cells"], frame, pl.col(column["id"])))
-        for column in description["columns"]
+        Column(c["name"], c["id"], _restore(c["cells"], frame, pl.col(c["id"])), c["hidden"])
+        for c in description["columns"]
     )
     return Table(frame, columns, context, ids_used=description["ids_used"])
 

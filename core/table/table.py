@@ -7,7 +7,7 @@ from functools import cached_property
 
 import polars as pl
 
-from ..errors import PrepworkError
+from ..errors import MissingColumnError, PrepworkError
 from ..matching import did_you_mean, free_name
 from ..wording import listed
 from .cells import Cells, Missing
@@ -19,11 +19,30 @@ PLACE = "place"
 MOST_COLUMNS = 20_000
 
 
+class Others:
+    """The other datasets that a recipe's steps may name."""
+
+    most_rows: int | None = None  # in a sample, how many a step should stop at
+
+    def whole(self, name: str) -> "Table":
+        raise PrepworkError(f'no dataset "{name}".')
+
+    def sample(self, name: str) -> "Table":
+        """As much of the dataset as the run has of its own source."""
+        return self.whole(name)
+
+    def stopped_short(self) -> None:
+        """A step has left rows out to keep within `most_rows`."""
+
+
 @dataclass(frozen=True)
 class Context:
     """What a run fixes for all of its steps."""
 
     now: datetime = field(default_factory=lambda: datetime.now(UTC))
+    user: str = ""
+    imported: Mapping[str, datetime] = field(default_factory=dict)  # when each source file was, by its path
+    others: Others = field(default_factory=Others)
 
 
 @dataclass(frozen=True)
@@ -39,6 +58,7 @@ class Column:
     name: str
     id: str  # its name in the frame, so that no user's name is ever read as a pattern; new with every write
     cells: Cells
+    hidden: bool = False  # steps can read it, but it is not shown or handed on
 
 
 @dataclass(frozen=True)
@@ -69,7 +89,7 @@ class Table:
     def column(self, name: str) -> Column:
         if name not in self._by_name:
             hint = did_you_mean(name, self.names) or f" The columns are {listed(self.names, most=12)}."
-            raise PrepworkError(f'no column "{name}".{hint}')
+            raise MissingColumnError(name, hint)
         return self._by_name[name]
 
     def cells(self, name: str) -> Cells:
@@ -86,6 +106,10 @@ class Table:
     def keys(self, names: Iterable[str]) -> list[pl.Expr]:
         """What tells the groups of these columns apart."""
         return [key for name in names for key in self.cells(name).keys()]  # noqa: SIM118
+
+    def visible(self) -> "Table":
+        shown = [column for column in self.columns if not column.hidden]
+        return self if len(shown) == len(self.columns) else self.with_columns(shown)
 
     def named(self, cells: Iterable[pl.Expr]) -> pl.LazyFrame:
         """One expression for each column, under the user's names."""
@@ -109,6 +133,13 @@ class Table:
             stored.append(Column("", id, kept))
         return replace(self, frame=frame, ids_used=self.ids_used + len(new)), stored
 
+    def adopt(self, other: "Table") -> tuple["Table", "Table"]:
+        """This table and another, with no column id in common, now or after steps on this one."""
+        ids = {column.id: f"c{self.ids_used + offset}" for offset, column in enumerate(other.columns)}
+        frame = other.frame.select(*ORIGIN, *(pl.col(old).alias(new) for old, new in ids.items()))
+        columns = tuple(Column(c.name, ids[c.id], c.cells.at(pl.col(ids[c.id]))) for c in other.columns)
+        return replace(self, ids_used=self.ids_used + len(ids)), Table(frame, columns, self.context)
+
     def scratch(self, expr: pl.Expr) -> tuple["Table", pl.Expr]:
         """Compute something once that several new columns are made from."""
         id = f"c{self.ids_used}"
@@ -117,7 +148,7 @@ class Table:
     def with_columns(self, columns: Iterable[Column]) -> "Table":
         """Exactly these columns, in this order."""
         columns = tuple(columns)
-        if not columns:
+        if all(column.hidden for column in columns):
             raise PrepworkError("this would leave no columns.")
         if len(columns) > MOST_COLUMNS:
             raise PrepworkError(f"this would make {len(columns):,} columns, and the limit is {MOST_COLUMNS:,}.")
@@ -158,7 +189,7 @@ class Table:
                 cells = cells.typed(old.type, fixed=True)
             written.append(cells)
         table, stored = self.store(written)
-        by_name = {name: replace(column, name=name) for name, column in zip(new, stored, strict=True)}
+        by_name = {n: replace(self.column(n), id=c.id, cells=c.cells) for n, c in zip(new, stored, strict=True)}
         return table.with_columns(by_name.get(column.name, column) for column in self.columns)
 
     def retype(self, types: Mapping[str, DataType], *, fixed: bool) -> "Table":

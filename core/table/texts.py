@@ -120,6 +120,10 @@ class Texts(Cells):
     def type(self) -> DataType:
         return self.declared or self.known.inference.type
 
+    @property
+    def is_empty(self) -> bool:
+        return not self.declared and self.known.inference == Inference(settled=False)
+
     def text(self) -> pl.Expr:
         return self.expr
 

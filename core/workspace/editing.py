@@ -21,6 +21,8 @@ class Editing:
         self.replacing: str | None = None  # the id of the entry being edited
         self.focus = False  # whether the box should take the keyboard
         self.generation = 0  # goes up whenever the box and the form start afresh
+        self.names = editor.names()
+        self.wizard: tuple[str, dict[str, object]] | None = None  # a page to go to, with its query
         self._shown: int | None = None  # how many steps the grid has applied; None is all
         self._state: State | None = None
 
@@ -45,10 +47,10 @@ class Editing:
         assert self._state
         position, index = self.position(self._state), self._index(self._state)
         if index is None:
-            self.editor.add(step, position)
+            self.editor.add(step, position, self.names.ids)
             self._shown = None if self._shown is None or position == len(self._entries) else position + 1
         else:
-            self.editor.replace(index, step)
+            self.editor.replace(index, step, self.names.ids)
         self.close()
 
     def close(self) -> None:
@@ -58,6 +60,14 @@ class Editing:
     def type_instead(self, text: str, *, focus: bool = True) -> None:
         self.typed, self.form, self.focus = text, None, focus
         self.generation += 1
+        self.names = self.editor.names()
+
+    def entry_id(self, index: int) -> str:
+        return self._entries[index].id
+
+    def restart_from(self, step: Step) -> None:
+        """Put another step in the place of the one being written."""
+        self._open(type(step), **form_values(step))
 
     def retype(self, table: Table, column: str) -> None:
         self.close()
@@ -114,10 +124,16 @@ class Editing:
         if self._state.broken and index > self._state.broken.index:
             raise PrepworkError(f"Mend, disable or delete step {self._state.broken.index + 1} first.")
         step = self._entries[index].step
+        if step.wizard:
+            self.wizard = step.wizard, {"id": self.editor.id, "step": self._entries[index].id}
+            return
         self._open(type(step), **form_values(step))
         self.replacing = self._entries[index].id
 
     def _open(self, step: type[Step], **values: Any) -> None:
+        if step.wizard and self._state:
+            self.wizard = step.wizard, {"id": self.editor.id, "at": self.position(self._state), "verb": step.verb}
+            return
         self.type_instead("", focus=False)
         self.form, self.start = step, form_values(step) | values
 
@@ -126,4 +142,4 @@ class Editing:
         return self._state.recipe.entries if self._state else ()
 
     def _index(self, state: State) -> int | None:
-        return next((i for i, entry in enumerate(state.recipe.entries) if entry.id == self.replacing), None)
+        return state.recipe.index(self.replacing)

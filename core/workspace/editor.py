@@ -1,26 +1,34 @@
 """Editing one recipe. Every change is saved at once, as a new version."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, replace
 
 from sqlmodel import Session
 
-from ..catalog.catalog import added, fetch
+from ..catalog.catalog import fetch
 from ..catalog.tables import Dataset, DatasetKind, RecipeVersion, now
 from ..engine.lineage import Lineage
 from ..engine.samples import Sample
 from ..engine.staging import Survey
 from ..errors import ConflictError, PrepworkError, StepError
 from ..insight.view import Effect, effect
-from ..jobs.lineages import freeze, recipe_of
+from ..jobs.lineages import Lineages, freeze, recipe_of
 from ..recipes.recipe import SOURCE, Entry, Recipe
 from ..recipes.wrangle import parse_step, write_step
 from ..steps import Step
+from ..steps.rename import Rename
 from ..storage.source import Source
+from .breakage import what_took
+from .links import find_named, make_current, new_generated, new_wrangled, refuse_circles, save_version
+from .naming import Names
 from .parts import Parts
 from .sources import Sources
+from .swapping import Swap, compare_sources
 
 __all__ = ["Editor", "Preview", "Sample", "State", "Survey"]
+
+Chosen = Mapping[str, int]
+_NONE: Chosen = {}
 
 
 @dataclass(frozen=True)
@@ -72,15 +80,52 @@ class Editor:
             raise broken
         return sample
 
-    def preview(self, step: Step | str, at: int | None = None) -> Preview:
-        """What the step would do after the first `at` steps. Nothing is saved."""
-        lineage, step = self._lineage(), _as_step(step)
-        before = self.sample(at)
-        recipe = replace(lineage.recipe, entries=(*lineage.recipe.entries[:at], Entry(step)))
-        after, broken = self._parts.samples.after(replace(lineage, recipe=recipe), save=False)
+    def preview(self, step: Step | str, at: int | None = None, datasets: Chosen = _NONE) -> Preview:
+        """What the step would do after the first `at` steps. Nothing is saved.
+
+        `datasets` gives the ids behind the names in the step. Without it, they are the datasets called so.
+        """
+        step, before = _as_step(step), self.sample(at)
+        after, broken = self._parts.samples.after(self.lineage_with(step, at, datasets), save=False)
         if broken:
             raise broken.cause
         return Preview(after, effect(step, before.view, after.view), after.facts.warnings[-1])
+
+    def lineage_with(self, step: Step, at: int | None, datasets: Chosen) -> Lineage:
+        """The first `at` steps, then this one."""
+        with self._parts.catalog.reading() as session:
+            lineages, dataset, entry = (
+                Lineages(session, self._parts.home),
+                fetch(session, Dataset, self.id),
+                Entry(step),
+            )
+            lineage = lineages.of(self.id).before(at)
+            named = find_named(session, dataset, lineage.recipe, entry, datasets)
+            recipe = Recipe(
+                (*lineage.recipe.entries, entry), lineage.recipe.types, {**lineage.recipe.datasets, **named}
+            )
+            if named:
+                refuse_circles(session, dataset, recipe, dataset.input_id or 0)
+            read = lineages.others({name: named[name] for name in step.datasets()})
+            return replace(lineage, recipe=recipe, others={**lineage.others, **read})
+
+    def preview_swap(self, input_id: int) -> Swap:
+        """What building the recipe on another dataset would change."""
+        with self._parts.catalog.reading() as session:
+            lineages = Lineages(session, self._parts.home)
+            old = lineages.of(self.id)
+            refuse_circles(session, fetch(session, Dataset, self.id), old.recipe, input_id)
+            new = replace(old, input=lineages.as_input(input_id), recipe=old.recipe.thawed())
+        return compare_sources(self._parts.samples, old, new)
+
+    def names(self) -> Names:
+        return Names(self._parts, self._lineage().recipe.datasets)
+
+    def why_broken(self, state: State) -> str | None:
+        """Which change took away the column that the broken step needs, if that is its trouble."""
+        if not state.broken or (column := state.broken.lost_column) is None:
+            return None
+        return what_took(self._parts, self.id, state.recipe.entries[state.broken.index].id, column)
 
     def wrangle(self) -> str:
         """The recipe as text, with its frozen types."""
@@ -88,20 +133,37 @@ class Editor:
 
     # Changing
 
-    def add(self, step: Step | str, at: int | None = None) -> None:
-        """At the end, or so that it becomes step `at`. A step that does not fit the data there is refused."""
+    def add(self, step: Step | str, at: int | None = None, datasets: Chosen = _NONE) -> str:
+        """At the end, or so that it becomes step `at`. One that does not fit the data is refused. Returns its id."""
         self._settle_types()
-        self.preview(step, at)
-        self._change(lambda entries: entries.insert(len(entries) if at is None else at, Entry(_as_step(step))))
+        self.preview(step, at, datasets)
+        entry = Entry(_as_step(step))
+        self._change(lambda entries: entries.insert(len(entries) if at is None else at, entry), entry, datasets)
+        return entry.id
 
-    def replace(self, index: int, step: Step | str) -> None:
-        self.preview(step, index)
+    def replace(self, index: int, step: Step | str, datasets: Chosen = _NONE) -> None:
+        self.preview(step, index, datasets)
+        new = Entry(_as_step(step))
 
         def change(entries: list[Entry]) -> None:
-            if entries[index].step != _as_step(step):
-                entries[index] = replace(entries[index], step=_as_step(step), types={})
+            if entries[index].step != new.step:
+                entries[index] = replace(entries[index], step=new.step, types={})
 
-        self._change(change)
+        self._change(change, new, datasets)
+
+    def swap(self, input_id: int) -> None:
+        """Build the recipe on another dataset, whose types are inferred afresh. Undo swaps back."""
+        with self._parts.catalog.writing() as session:
+            dataset = self._current(session)
+            if fetch(session, Dataset, input_id).id != dataset.input_id:
+                save_version(
+                    session, dataset, recipe_of(session, dataset.version_id).thawed(), input_id, self._parts.user
+                )
+                self._changed(dataset, undone=[])
+
+    def map_column(self, index: int, lost: str, instead: str) -> None:
+        """Mend step `index`, and those after it, by giving another column the name of the one that they need."""
+        self.add(Rename(col=(instead,), to=lost), index)
 
     def enable(self, index: int, enabled: bool = True) -> None:
         def change(entries: list[Entry]) -> None:
@@ -128,7 +190,9 @@ class Editor:
             if dataset.undone:
                 self._go_to(session, dataset, dataset.undone[-1], dataset.undone[:-1])
 
-    def _change(self, change: Callable[[list[Entry]], object]) -> None:
+    def _change(
+        self, change: Callable[[list[Entry]], object], new: Entry | None = None, datasets: Chosen = _NONE
+    ) -> None:
         with self._parts.catalog.writing() as session:
             dataset = self._current(session)
             recipe = recipe_of(session, dataset.version_id)
@@ -137,20 +201,32 @@ class Editor:
                 change(entries)
             except IndexError:
                 raise PrepworkError(f"The recipe has no such step: it has {len(recipe.entries)}.") from None
-            if entries != list(recipe.entries):
-                version = RecipeVersion(
-                    dataset_id=self.id,
-                    previous_id=dataset.version_id,
-                    recipe=recipe.with_entries(entries).to_json(),
-                    created_by=self._parts.user,
-                )
-                self._go_to(session, dataset, added(session, version).id, [])
+            named = self._bind(session, dataset, recipe, new, datasets) if new else {}
+            changed = replace(recipe, datasets={**recipe.datasets, **named}).with_entries(entries)
+            if changed != recipe:
+                save_version(session, dataset, changed, dataset.input_id or 0, self._parts.user)
+                self._changed(dataset, undone=[])
+
+    def _bind(self, session: Session, dataset: Dataset, recipe: Recipe, entry: Entry, chosen: Chosen) -> dict[str, int]:
+        """The datasets behind a step's names. What it reads is always a wrangled one, and what it writes is made."""
+        named, user = find_named(session, dataset, recipe, entry, chosen), self._parts.user
+        for name in entry.datasets:
+            if name not in named:
+                named[name] = new_generated(session, dataset.flow_id, dataset.folder, name, user).id
+            elif name in entry.step.datasets() and fetch(session, Dataset, named[name]).kind != DatasetKind.WRANGLED:
+                named[name] = new_wrangled(session, named[name], dataset.flow_id, "", user).id
+        return named
 
     def _go_to(self, session: Session, dataset: Dataset, version_id: int, undone: list[int]) -> None:
-        source_types = recipe_of(session, dataset.version_id).types
-        dataset.version_id, dataset.undone = version_id, undone
+        source_types, input_id = recipe_of(session, dataset.version_id).types, dataset.input_id
+        make_current(session, dataset, fetch(session, RecipeVersion, version_id))
+        self._changed(dataset, undone)
+        if dataset.input_id == input_id:  # an old version may be from before they were settled
+            freeze(session, version_id, {SOURCE: source_types})
+
+    def _changed(self, dataset: Dataset, undone: list[int]) -> None:
+        dataset.undone = undone
         dataset.revision = self._revision = dataset.revision + 1
-        freeze(session, dataset, {SOURCE: source_types})  # an old version may be from before they were settled
 
     def _current(self, session: Session) -> Dataset:
         dataset = fetch(session, Dataset, self.id)
@@ -169,7 +245,7 @@ class Editor:
         survey, lineage = self._sources.survey(self.id), self._lineage()
         if survey and isinstance(lineage.input, Source) and not survey.types.keys() <= lineage.recipe.types.keys():
             with self._parts.catalog.writing() as session:
-                freeze(session, fetch(session, Dataset, self.id), {SOURCE: survey.types})
+                freeze(session, fetch(session, Dataset, self.id).version_id, {SOURCE: survey.types})
         return survey
 
 

@@ -3,9 +3,13 @@
 from sqlmodel import Session, col, func, select
 
 from ..catalog.catalog import added, fetch
-from ..catalog.tables import Dataset, Flow
+from ..catalog.tables import Dataset, Flow, now
 from ..errors import NotFoundError, PrepworkError
+from ..jobs.lineages import Lineages
+from ..jobs.notifying import check_addresses
+from ..jobs.schedules import next_time, results_of
 from ..matching import did_you_mean, free_name
+from .deleting import Loss, delete_datasets, loss_of
 from .parts import Parts, checked_name
 
 __all__ = ["Flow", "Flows"]
@@ -28,27 +32,60 @@ class Flows:
         with self._parts.catalog.writing() as session:
             return new_flow(session, name, self._parts.user)
 
-    def datasets(self, flow_id: int) -> list[Dataset]:
-        """The wrangled datasets whose home it is."""
-        with self._parts.catalog.reading() as session:
-            return list(session.exec(select(Dataset).where(Dataset.flow_id == flow_id).order_by(col(Dataset.id))))
+    def rename(self, flow_id: int, name: str) -> None:
+        name = checked_name(name, "flow")
+        with self._parts.catalog.writing() as session:
+            if session.exec(select(Flow).where(Flow.name == name, Flow.id != flow_id)).first():
+                raise PrepworkError(f'There is already a flow called "{name}".')
+            fetch(session, Flow, flow_id).name = name
 
-    def results_named(self, path: str) -> list[Dataset]:
-        """For `FLOW/DATASET` that dataset, and for `FLOW` those of its datasets that no other in it is built on."""
-        known = []
+    def datasets(self, flow_id: int) -> list[Dataset]:
+        """The wrangled and generated datasets whose home it is."""
+        with self._parts.catalog.reading() as session:
+            return datasets_of(session, flow_id)
+
+    def schedule(self, flow_id: int, cron: str = "", zone: str = "UTC", *, webhook: str = "", email: str = "") -> Flow:
+        """Run it at the times of a cron line, or never; and say whom to tell when an unattended run fails.
+
+        A recipe that no person has run yet is published as it stands.
+        """
+        cron, webhook, email = " ".join(cron.split()), webhook.strip(), email.strip()
+        check_addresses(webhook, email)
+        with self._parts.catalog.writing() as session:
+            flow, lineages = fetch(session, Flow, flow_id), Lineages(session, self._parts.home)
+            flow.next_run_at = next_time(cron, zone, now()) if cron else None
+            flow.cron, flow.zone, flow.webhook, flow.email = cron, zone, webhook, email
+            for dataset in results_of(session, flow_id) if cron else []:
+                dataset.published = dataset.published or lineages.versions(lineages.of(dataset.id))
+        return flow
+
+    def loss(self, flow_id: int) -> Loss:
+        """What deleting it would take with it."""
+        with self._parts.catalog.reading() as session:
+            return loss_of(session, datasets_of(session, flow_id))
+
+    def delete(self, flow_id: int, *, with_dependents: bool = False) -> None:
+        """With its wrangled and generated datasets. Imported ones stay."""
+        delete_datasets(
+            self._parts, [dataset.id for dataset in self.datasets(flow_id)], with_dependents=with_dependents
+        )
+        with self._parts.catalog.writing() as session:
+            session.delete(fetch(session, Flow, flow_id))
+
+    def named(self, path: str) -> Flow | Dataset:
+        """From `FLOW` or `FLOW/DATASET`."""
+        known: dict[str, Flow | Dataset] = {}
         for flow in self.all():
-            known.append(flow.name)
-            if path == flow.name:
-                datasets = self.datasets(flow.id)
-                if not datasets:
-                    raise PrepworkError(f'The flow "{path}" has no datasets.')
-                return [dataset for dataset in datasets if all(other.input_id != dataset.id for other in datasets)]
             if path.startswith(f"{flow.name}/"):
-                by_path = {f"{flow.name}/{dataset.name}": dataset for dataset in self.datasets(flow.id)}
-                if path in by_path:
-                    return [by_path[path]]
-                known += by_path
-        raise NotFoundError(f'There is no flow or dataset "{path}".{did_you_mean(path, known)}')
+                known |= {f"{flow.name}/{dataset.name}": dataset for dataset in self.datasets(flow.id)}
+            known[flow.name] = flow
+        if path not in known:
+            raise NotFoundError(f'There is no flow or dataset "{path}".{did_you_mean(path, known)}')
+        return known[path]
+
+
+def datasets_of(session: Session, flow_id: int) -> list[Dataset]:
+    return list(session.exec(select(Dataset).where(Dataset.flow_id == flow_id).order_by(col(Dataset.id))))
 
 
 def new_flow(session: Session, name: str, user: str) -> Flow:

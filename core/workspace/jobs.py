@@ -2,28 +2,34 @@
 
 import shutil
 import time
+from collections.abc import Sequence
+from contextlib import nullcontext
 from pathlib import Path
 
-from sqlmodel import col, func, select
+from sqlalchemy.orm import aliased
+from sqlmodel import Session, col, func, select
 
 from ..catalog.catalog import added, fetch
-from ..catalog.tables import Dataset, DatasetKind, Job, Status, Task
+from ..catalog.tables import Branch, Dataset, DatasetKind, Job, Status, Task
 from ..engine.runs import Progress, check_output, silent
 from ..errors import PrepworkError
 from ..insight.profile import Distribution, Quality
 from ..insight.view import View
 from ..jobs import queue
-from ..jobs.lineages import current_versions
+from ..jobs.lineages import Lineages
 from ..jobs.results import Results
+from ..jobs.schedules import results_of
 from ..jobs.worker import Worker
 from ..storage import writers
 from ..storage.atomic import replacing
 from ..storage.names import file_name
 from ..storage.writers import Format
+from .branches import queue_tasks, task_entries
+from .flows import Flows, datasets_of
 from .parts import Parts
 from .standalone import PathLike
 
-__all__ = ["Format", "Job", "Jobs", "Status"]
+__all__ = ["Format", "Job", "Jobs", "Status", "Task"]
 
 _POLL_SECONDS = 0.05
 _EXCEL_AT_ONCE_CELLS = 200_000
@@ -38,29 +44,89 @@ class Jobs:
         return Worker(self._parts.home, self._parts.catalog)
 
     def submit(self, dataset_id: int) -> Job:
-        """Queue a run of the recipe as it stands now. One with a broken step is refused."""
-        _, broken = self._parts.samples.after(self._parts.lineage(dataset_id))
-        if broken:
+        """Queue a run of the recipe as it stands now, after its Branch Outs as they were last published."""
+        return self._submit(dataset_id)[-1]
+
+    def submit_flow(self, flow_id: int) -> list[Job]:
+        """Queue its Branch Outs in order, then a run of each dataset that no other in it reads."""
+        with self._parts.catalog.writing() as session:
+            wrangled = [dataset.id for dataset in datasets_of(session, flow_id) if dataset.input_id]
+            if not wrangled:
+                raise PrepworkError("This flow has no recipe to run.")
+            return self._queue(session, wrangled, [dataset.id for dataset in results_of(session, flow_id)])
+
+    def submit_named(self, path: str) -> list[Job]:
+        """For `FLOW` or `FLOW/DATASET`."""
+        named = Flows(self._parts).named(path)
+        return self._submit(named.id) if isinstance(named, Dataset) else self.submit_flow(named.id)
+
+    def run(self, dataset_id: int, progress: Progress = silent) -> Job:
+        """Submit, and wait."""
+        return self.wait(self._submit(dataset_id), progress)[-1]
+
+    def wait(self, jobs: Sequence[Job], progress: Progress = silent) -> list[Job]:
+        """Work on these until they have ended, whether or not the app is running. Raises if one does not finish."""
+        ended: list[Job] = []
+        with Worker(self._parts.home, self._parts.catalog, only=[job.id for job in jobs]) if jobs else nullcontext():
+            try:
+                for job in jobs:
+                    while (job := self.get(job.id)).active:
+                        progress((len(ended) + job.progress) / len(jobs), job.message)
+                        time.sleep(_POLL_SECONDS)
+                    if job.status != Status.DONE:
+                        raise PrepworkError(job.message)
+                    ended.append(job)
+            finally:
+                for job in jobs[len(ended) :]:  # after a failure or Ctrl-C
+                    self.cancel(job.id)
+        return ended
+
+    def _submit(self, dataset_id: int) -> list[Job]:
+        lineage = self._parts.lineage(dataset_id)
+        if broken := self._parts.samples.after(lineage)[1]:
             raise broken
         with self._parts.catalog.writing() as session:
             if fetch(session, Dataset, dataset_id).kind != DatasetKind.WRANGLED:
                 raise PrepworkError("Only a wrangled dataset has a recipe to run. Add this one to a flow first.")
-            orders = {"versions": current_versions(session, dataset_id)}
-            return added(session, Job(dataset_id=dataset_id, orders=orders, created_by=self._parts.user))
+            return self._queue(session, [dataset_id], [dataset_id])
 
-    def run(self, dataset_id: int, progress: Progress = silent) -> Job:
-        """Run it now and wait, whether or not the app is running. Raises if it does not finish."""
-        job = self.submit(dataset_id)
-        with Worker(self._parts.home, self._parts.catalog, only=job.id):
-            try:
-                while (job := self.get(job.id)).active:
-                    progress(job.progress, job.message)
-                    time.sleep(_POLL_SECONDS)
-            finally:
-                self.cancel(job.id)  # on Ctrl-C; a job that has ended stays as it is
-        if job.status != Status.DONE:
-            raise PrepworkError(job.message)
-        return job
+    def _queue(self, session: Session, with_tasks: list[int], to_run: list[int]) -> list[Job]:
+        entries = {id: task_entries(session, id) for id in with_tasks}
+        jobs, lineages = (
+            queue_tasks(self._parts, session, entries, publish_edits=False),
+            Lineages(session, self._parts.home),
+        )
+        for id in to_run:
+            orders = {"versions": lineages.versions(lineages.of(id))}
+            jobs.append(added(session, Job(dataset_id=id, orders=orders, created_by=self._parts.user)))
+        return jobs
+
+    def failures(self) -> list[tuple[Job, str]]:
+        """Unattended runs that failed, with their datasets' names, unless dismissed or tried again since."""
+        later = aliased(Job)
+        same_task = (
+            later.dataset_id == Job.dataset_id,
+            later.task == Job.task,
+            col(later.branch_id).is_not_distinct_from(Job.branch_id),
+        )
+        followed = select(later).where(
+            *same_task, later.id > Job.id, col(later.status).in_([Status.DONE, Status.FAILED])
+        )
+        failed = Job.status == Status.FAILED, col(Job.trigger).is_not(None), ~col(Job.dismissed), ~followed.exists()
+        with self._parts.catalog.reading() as session:
+            return list(
+                session.exec(select(Job, Dataset.name).join(Dataset).where(*failed).order_by(col(Job.id).desc()))
+            )
+
+    def dismiss(self, job_id: int) -> None:
+        with self._parts.catalog.writing() as session:
+            fetch(session, Job, job_id).dismissed = True
+
+    def target(self, job: Job) -> Dataset | None:
+        """The dataset that a Branch Out's job writes."""
+        with self._parts.catalog.reading() as session:
+            branch = session.get(Branch, job.branch_id or 0)
+            return fetch(session, Dataset, branch.target_id) if branch else None
 
     def cancel(self, job_id: int) -> None:
         with self._parts.catalog.writing() as session:
@@ -74,9 +140,10 @@ class Jobs:
         self, dataset_id: int | None = None, offset: int = 0, limit: int = 50
     ) -> tuple[list[tuple[Job, str]], int]:
         """Runs with their datasets' names, newest first, and how many there are in all."""
-        runs = select(Job, Dataset.name).join(Dataset).where(Job.task == Task.RUN)
+        runs = select(Job, Dataset.name).join(Dataset).where(col(Job.task).in_([Task.RUN, Task.PUBLISH]))
         if dataset_id is not None:
-            runs = runs.where((Dataset.id == dataset_id) | (Dataset.input_id == dataset_id))
+            writes_it = col(Job.branch_id).in_(select(Branch.id).where(Branch.target_id == dataset_id))
+            runs = runs.where(writes_it | (Dataset.id == dataset_id) | (Dataset.input_id == dataset_id))
         with self._parts.catalog.reading() as session:
             total = session.exec(select(func.count()).select_from(runs.subquery())).one()
             return list(session.exec(runs.order_by(col(Job.id).desc()).offset(offset).limit(limit))), total
@@ -130,6 +197,6 @@ class Jobs:
 
     def _results(self, job_id: int) -> Results:
         job = self.get(job_id)
-        if job.task != Task.RUN or job.status != Status.DONE:
+        if not job.has_result:
             raise PrepworkError(f"Job {job_id} has no result: it is {job.status}.")
         return Results(self._parts.home.job(job_id))

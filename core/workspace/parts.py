@@ -8,7 +8,7 @@ from ..engine.samples import Samples
 from ..engine.staging import Staging
 from ..errors import PrepworkError
 from ..jobs.home import Home
-from ..jobs.lineages import lineage_of
+from ..jobs.lineages import Lineages
 
 LONGEST_NAME = 200
 
@@ -23,7 +23,7 @@ class Parts:
 
     def lineage(self, dataset_id: int) -> Lineage:
         with self.catalog.reading() as session:
-            return lineage_of(session, self.home, dataset_id)
+            return Lineages(session, self.home).of(dataset_id)
 
 
 def checked_name(name: str, of: str) -> str:

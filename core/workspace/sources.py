@@ -17,10 +17,12 @@ from ..engine.lineage import Lineage
 from ..engine.samples import Sample
 from ..engine.staging import Survey, source_key
 from ..errors import PrepworkError
-from ..jobs.lineages import ancestry, source_of
+from ..jobs.lineages import ancestry, batches_of, source_of
+from ..storage.atomic import replacing
 from ..storage.names import file_name
 from ..storage.source import ReadOptions, Source
 from . import standalone
+from .branches import Branches
 from .parts import Parts, checked_folder, checked_name
 from .standalone import PathLike
 
@@ -33,6 +35,17 @@ class Location:
     path: Path
     size: int | None  # None if the file has gone missing
     modified: float | None
+    is_batch: bool
+
+    @classmethod
+    def of(cls, path: Path, *, is_batch: bool = False) -> "Location":
+        status = path.stat() if path.is_file() else None
+        return cls(path, status.st_size if status else None, status.st_mtime if status else None, is_batch)
+
+    @property
+    def shown(self) -> str:
+        """With forward slashes on Windows too, as `$filepath` has it. Batches share their folder."""
+        return (self.path.parent if self.is_batch else self.path).as_posix()
 
 
 class Sources:
@@ -87,8 +100,8 @@ class Sources:
 
     def relocate(
         self, dataset_id: int, files: PathLike | Sequence[PathLike], options: ReadOptions | None = None
-    ) -> None:
-        """Point an imported dataset at other files, or read them in another way."""
+    ) -> list[Job]:
+        """Point an imported dataset at other files, or read them in another way. Queues its Branch Outs."""
         with self._parts.catalog.reading() as session:
             old = fetch(session, Dataset, dataset_id)
         if old.kind != DatasetKind.IMPORTED:
@@ -97,21 +110,37 @@ class Sources:
         self.preview(source.files, source.options)
         with self._parts.catalog.writing() as session:
             dataset = fetch(session, Dataset, dataset_id)
-            dataset.options, dataset.updated_at = source.options.model_dump(exclude_none=True), now()
+            dataset.options = source.options.model_dump(exclude_none=True)
             self._point(dataset, source)
-            release(self._parts, session, old)
+            if (dataset.files, dataset.options) != (old.files, old.options):
+                dataset.updated_at = now()
+        with self._parts.catalog.writing() as session:
+            release(self._parts, session, old.files)
+        return Branches(self._parts).refresh(dataset_id)
+
+    def add_files(self, dataset_id: int, files: Sequence[PathLike]) -> list[Job]:
+        """Stack more files below an imported dataset's. An upload with the name of one is its new version."""
+        paths = [location.path for location in self.locations(dataset_id)]
+        for path in standalone.source_of(files, None).files:
+            is_upload = path.is_relative_to(self._parts.home.incoming)
+            same = [old for old in paths if old == path or (is_upload and old.name == path.name)]
+            paths = [path if old in same else old for old in paths] if same else [*paths, path]
+        return self.relocate(dataset_id, paths)
 
     def locations(self, dataset_id: int) -> list[Location]:
         """Where a dataset's rows come from in the end."""
-        return [
-            Location(path, path.stat().st_size, path.stat().st_mtime) if path.is_file() else Location(path, None, None)
-            for path in self._parts.lineage(dataset_id).source.files
-        ]
+        with self._parts.catalog.reading() as session:
+            *_, root = ancestry(session, dataset_id)
+            batches = [self._parts.home.batches(root.id) / batch.file for batch in batches_of(session, root.id)]
+        files = source_of(self._parts.home, root).files
+        return [Location.of(path) for path in files] + [Location.of(path, is_batch=True) for path in batches]
 
     def survey(self, dataset_id: int) -> Survey | None:
         """The source's row count and types, if it has been read in full. If not, the worker is asked to read it."""
         with self._parts.catalog.reading() as session:
             *_, imported = ancestry(session, dataset_id)
+            if imported.kind == DatasetKind.GENERATED:
+                return Survey(sum(batch.rows for batch in batches_of(session, imported.id) if not batch.suspended), {})
         source, staging = source_of(self._parts.home, imported), self._parts.staging
         if found := staging.surveyed(source):
             return found
@@ -127,21 +156,23 @@ class Sources:
 
     def _point(self, dataset: Dataset, source: Source) -> None:
         home, files = self._parts.home, []
+        # A new version keeps the old one's Location, which formulas may name.
+        uploaded = {Path(file).name: home.root / file for file in dataset.files if not Path(file).is_absolute()}
         for path in source.files:
             if path.is_relative_to(home.incoming):
-                kept = home.uploads / uuid4().hex / path.name
-                kept.parent.mkdir(parents=True)
-                shutil.copyfile(path, kept)  # the upload may be imported again, for another of its sheets
+                kept = uploaded.pop(path.name, None) or home.uploads / uuid4().hex[:12] / path.name
+                kept.parent.mkdir(parents=True, exist_ok=True)
+                with replacing(kept) as draft:
+                    shutil.copyfile(path, draft)  # the upload may be imported again, for another of its sheets
                 path = kept
             files.append(path.relative_to(home.root).as_posix() if path.is_relative_to(home.uploads) else str(path))
         dataset.files, dataset.uploaded = files, not any(Path(file).is_absolute() for file in files)
 
 
-def release(parts: Parts, session: Session, dataset: Dataset) -> None:
-    """Remove the workspace's copies of the files that the dataset had, where no dataset points at them any more."""
-    session.flush()
+def release(parts: Parts, session: Session, files: Sequence[str]) -> None:
+    """Remove the workspace's copies of these files, where no dataset points at them any more."""
     in_use = {file for files in session.exec(select(Dataset.files)) for file in files}
-    for file in set(dataset.files) - in_use:
+    for file in set(files) - in_use:
         path = parts.home.root / file
         parts.staging.purge(path)
         if not Path(file).is_absolute():  # an upload: the user's own file is wherever it was uploaded from

@@ -1,40 +1,64 @@
 """A workspace: one directory that holds a catalog, uploads, job results and a cache."""
 
-import getpass
 from collections.abc import Sequence
-from contextlib import suppress
 from pathlib import Path
 
 from ..catalog.catalog import Catalog
 from ..engine.samples import Samples
 from ..engine.staging import Staging
-from ..jobs.home import Home
+from ..engine.wholes import Wholes
+from ..jobs.home import Home, local_user
+from . import flow_transfer
+from .branches import Branches
 from .datasets import Dataset, Datasets
 from .editor import Editor
-from .flows import Flows
+from .flow_graph import Edge, Node, flow_graph
+from .flows import Flow, Flows
 from .jobs import Jobs
 from .parts import Parts, checked_name
 from .sources import Sources
 from .standalone import PathLike, ReadOptions
+from .wizard import Wizard
 
 
 class Workspace:
     """Opens the directory, or else `PREPWORK_HOME`, or else the user's own, and makes or upgrades its catalog."""
 
     def __init__(self, path: PathLike | None = None, user: str | None = None) -> None:
-        home = Home.at(path)
+        home, user = Home.at(path), user or local_user()
         catalog, staging = Catalog(home.catalog), Staging(home.staged)
         catalog.migrate()
-        self._parts = Parts(home, catalog, staging, Samples(home.samples, staging), user or _local_user())
+        self._parts = Parts(
+            home, catalog, staging, Samples(home.samples, staging, Wholes(home.wholes, staging, user), user), user
+        )
         self.path = home.root
         self.sources = Sources(self._parts)
         self.datasets = Datasets(self._parts)
         self.flows = Flows(self._parts)
         self.jobs = Jobs(self._parts)
+        self.branches = Branches(self._parts)
 
     def edit(self, dataset_id: int) -> Editor:
         """Open a wrangled dataset's recipe."""
         return Editor(self._parts, self.sources, dataset_id)
+
+    def wizard(self, dataset_id: int, at: int | None = None, entry_id: str | None = None) -> Wizard:
+        """For a step that names other datasets: a new one after the first `at` steps, or one to edit."""
+        return Wizard(self._parts, self.edit(dataset_id), at, entry_id)
+
+    def graph(self, flow_id: int) -> tuple[list[Node], list[Edge]]:
+        return flow_graph(self._parts, flow_id)
+
+    def export_flow(self, flow_id: int) -> str:
+        """The text of a flow file."""
+        return flow_transfer.export_flow(self._parts, flow_id)
+
+    def import_flow(self, text: str | bytes, data: PathLike) -> Flow:
+        """From the text of a flow file, whose sources are under `data`."""
+        return flow_transfer.import_flow(self._parts, text, Path(data))
+
+    def copy_flow(self, flow_id: int) -> Flow:
+        return flow_transfer.copy_flow(self._parts, flow_id)
 
     def import_into(
         self,
@@ -50,9 +74,3 @@ class Workspace:
             return imported
         flow_id = self.flows.create(flow).id if isinstance(flow, str) else flow
         return [self.datasets.wrangle(dataset.id, flow_id) for dataset in imported]
-
-
-def _local_user() -> str:
-    with suppress(KeyError, OSError):
-        return getpass.getuser()
-    return "local"

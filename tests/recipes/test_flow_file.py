@@ -35,7 +35,7 @@ def test_a_flow_file_runs_with_no_catalog(run_flow, tmp_path, home):
         ("format = 1", "format = 99", "newer Prepwork"),
         ("format = 1", "format 1", "not valid TOML"),
         ("outputs", "output", "datasets.total.output"),
-        ('source = "orders"', 'source = "total"', "total -> clean -> total"),
+        ('source = "orders"', 'source = "total"', "clean → total → clean"),
         ('source = "clean"', 'source = "claen"', 'Did you mean "clean"'),
         ("n > 1", "m > 1", 'In "clean": Step 1'),
         ("sums/total.csv", "../total.csv", "must stay under"),

@@ -9,22 +9,23 @@ ordered,region,rep,sku,quantity,price,note
 14/01/2026,south,,TL-2,1,2.25,late
 15/01/2026,south,,TL-3,3,2.00,none
 """
-OWN = [verb for verb, step in STEPS.items()]
+OTHERS = {"regions": "name,manager\nnorth,Kim\n", "archive": ORDERS}
+OWN = [verb for verb, step in STEPS.items() if not step.wizard]
 
 
-@pytest.mark.parametrize("verb", OWN)
+@pytest.mark.parametrize("verb", STEPS)
 def test_the_example_runs_and_survives_text_and_form(run, verb):
     step = parse_step(STEPS[verb].example())
     assert step.verb == verb
     assert step.summary()
     assert parse_step(write_step(step)) == step
     assert step_from_form(type(step), form_values(step)) == step
-    assert run(ORDERS, write_step(step)).rows
+    assert run(ORDERS, write_step(step), others=OTHERS).rows
 
 
-@pytest.mark.parametrize("verb", set(OWN) - {"header"})
+@pytest.mark.parametrize("verb", sorted(set(STEPS) - {"header", "union"}))
 def test_the_example_runs_on_no_rows(run, verb):
-    assert run(ORDERS, "keep row: false", STEPS[verb].example()).rows == []
+    assert run(ORDERS, "keep row: false", STEPS[verb].example(), others=OTHERS).rows == []
 
 
 @pytest.mark.parametrize(

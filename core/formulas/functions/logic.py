@@ -9,18 +9,11 @@ import polars as pl
 from ...errors import PrepworkError
 from ...table import ROW, Booleans, Cells, DataType, Kind, Missing, Moments, Numbers, Texts, blend, either
 from ...table.arithmetic import comparable
-from ...table.blending import spelled_like
+from ...table.blending import shared_kind, spelled_like
 from ...table.types import TEXT, read_boolean
 from ..nodes import Node
 from ..registry import Boolean, Text, function
 from ..scope import Scope
-
-
-def _shared_kind(a: Cells, b: Cells) -> Kind | None:
-    """What both sides are compared as, if not as text."""
-    kinds = [cells.type.kind.family for cells in (a, b) if cells.type.kind is not Kind.TEXT]
-    kinds.sort(key=lambda kind: kind is not Kind.BOOLEAN)  # so that a column of 1 and 0 can equal true
-    return next((kind for kind in kinds if a.reads_as(kind) and b.reads_as(kind)), None)
 
 
 def _values(scope: Scope, a: Cells, b: Cells, kind: Kind, *, report: bool) -> tuple[pl.Expr, pl.Expr]:
@@ -40,7 +33,7 @@ def equal(scope: Scope, a: Cells, b: Cells) -> Boolean:
         return a.expr.is_null() & b.expr.is_null()
     a, b = spelled_like(a, [b]), spelled_like(b, [a])
     same_text = a.text().eq_missing(b.text())
-    kind = _shared_kind(a, b)
+    kind = shared_kind(a, b)
     if kind is None:
         return same_text
     left, right = _values(scope, a, b, kind, report=False)
@@ -60,7 +53,7 @@ def _ordering(name: str, sign: str, compare: Callable[[Any, Any], pl.Expr], give
         a, b = spelled_like(a, [b]), spelled_like(b, [a])
         if isinstance(a, Booleans) and b.type.kind.family is Kind.NUMBER:
             raise PrepworkError("comparisons cannot be chained. Write 1 < x && x < 3.")
-        if kind := _shared_kind(a, b):
+        if kind := shared_kind(a, b):
             return compare(*_values(scope, a, b, kind, report=True))
         if a.type.kind is not b.type.kind:
             raise PrepworkError(f"{a.label} is {a.type.kind.noun} and {b.label} is {b.type.kind.noun}: no order fits.")
@@ -218,6 +211,6 @@ def parsestring(text: Text) -> Cells:
 
 
 @function("SOURCEROWNUMBER()", ["2", "3", "4", "5"])
-def sourcerownumber() -> Cells:
+def sourcerownumber(scope: Scope) -> Cells:
     """`$sourcerownumber`: the row's number in its source file, where the header counts."""
-    return Numbers(pl.col(ROW), digits=10)
+    return Numbers(scope.origin(ROW), digits=10)

@@ -1,0 +1,176 @@
+"""Bringing one Branch Out's batch up to date, whole or not at all."""
+
+from collections.abc import Sequence
+from contextlib import suppress
+from datetime import UTC, datetime
+from pathlib import Path
+from uuid import uuid4
+
+from sqlmodel import Session
+
+from ..catalog.catalog import Catalog, fetch
+from ..catalog.tables import Batch, Branch, Dataset, Job, Status
+from ..engine.cache import digest
+from ..engine.lineage import Batches, Lineage, Stored
+from ..engine.runs import Progress, Run
+from ..engine.staging import Staging
+from ..errors import PrepworkError
+from ..storage import writers
+from ..storage.atomic import replacing
+from ..storage.source import Source
+from ..table import DataType, Table, Texts
+from ..wording import counted, listed
+from . import queue
+from .home import Home
+from .lineages import Lineages, batches_of, freeze_all
+from .refreshing import is_live, signs_of_change
+
+UNCHANGED = "The data has not changed, so nothing was added."
+
+Columns = dict[str, list[str] | None]
+
+
+def branch_lineage(lineages: Lineages, dataset_id: int, entry_id: str) -> Lineage:
+    lineage = lineages.of(dataset_id)
+    index = lineage.recipe.index(entry_id)
+    assert index is not None
+    return lineage.branch_at(index)
+
+
+def target_of(lineage: Lineage) -> int:
+    assert lineage.branch
+    return lineage.recipe.datasets[lineage.branch.to]
+
+
+def column_types(table: Table) -> Columns:
+    """None for a column whose values have not shown a type, which fits any."""
+    return {
+        c.name: None if isinstance(c.cells, Texts) and c.cells.is_empty else c.cells.type.words for c in table.columns
+    }
+
+
+def same_type(a: list[str] | None, b: list[str] | None) -> bool:
+    return not a or not b or DataType.named(a).kind.family is DataType.named(b).kind.family
+
+
+def merged_columns(batches: Sequence[Batch]) -> Columns:
+    columns: Columns = {}
+    for name, words in (column for batch in batches for column in batch.columns.items()):
+        columns[name] = columns.get(name) or words
+    return columns
+
+
+class Publication:
+    def __init__(self, home: Home, catalog: Catalog, staging: Staging, job: Job, progress: Progress) -> None:
+        self._home, self._catalog, self._staging, self._job, self._progress = home, catalog, staging, job, progress
+        self._is_edit = "versions" in job.orders
+        with catalog.writing() as session:
+            self._branch = branch = fetch(session, Branch, job.branch_id)
+            if not is_live(session, branch):
+                raise PrepworkError("Its Branch Out step was deleted or disabled meanwhile.")
+            lineages = Lineages(session, home, job.orders.get("versions") or branch.versions)
+            self._lineage = branch_lineage(lineages, branch.dataset_id, branch.entry_id)
+            self._versions, self._roots = lineages.versions(self._lineage), lineages.roots(self._lineage)
+            self._target = fetch(session, Dataset, target_of(self._lineage))
+            self._reads = sorted({*map(int, self._versions), *self._roots})
+            self._seen = signs_of_change(session, home, self._reads)
+            branch.seen = signs_of_change(session, home, branch.reads)
+
+    def publish(self) -> str:
+        """Returns what it did."""
+        self._progress(0.02, "Checking whether the data has changed")
+        inputs = {str(id): self._content(root) for id, root in self._roots.items()}
+        if inputs == self._branch.inputs and not self._is_edit:
+            return UNCHANGED
+        run = Run(self._lineage, self._staging, self._progress, self._job.created_by)
+        rows = self._home.job(self._job.id) / f"{uuid4().hex}.parquet"  # the worker clears this folder
+        rows.parent.mkdir(parents=True, exist_ok=True)
+        with replacing(rows) as draft:
+            report = run.store(draft)
+        table = writers.read_table(rows)
+        assert self._lineage.branch
+        batch = Batch(
+            dataset_id=self._target.id,
+            branch_id=self._branch.id,
+            made_by=f"{self._lineage.branch.title.removesuffix(' to Dataset')} of {self._lineage.name}",
+            source_version=self._source_version(inputs),
+            file=rows.name,
+            rows=report.rows_out,
+            content=writers.content_hash(table),
+            columns=column_types(table),
+            imported={path: moment.isoformat() for path, moment in run.context.imported.items()},
+            created_by=self._job.created_by,
+        )
+        with self._catalog.writing() as session:
+            if not (job := queue.running(session, self._job.id)):
+                return ""
+            branch = fetch(session, Branch, self._branch.id)
+            message, replaced = self._place(session, branch, batch, rows, inputs)
+            branch.versions = freeze_all(session, self._versions, run.inferred())
+            branch.target_id, branch.reads, branch.seen = self._target.id, self._reads, self._seen
+            branch.inputs, branch.output = inputs, batch.content
+            job.rows_in, job.rows_out, job.warnings = report.rows_in, report.rows_out, report.warnings
+            queue.end(job, Status.DONE, message)
+        for file in replaced:
+            discard(self._home.batches(self._target.id) / file)
+        return message
+
+    def _place(
+        self, session: Session, branch: Branch, new: Batch, rows: Path, inputs: dict[str, str]
+    ) -> tuple[str, list[str]]:
+        """Returns what it did, and the files that are no longer needed."""
+        assert self._lineage.branch
+        batches = batches_of(session, self._target.id)
+        own = [batch for batch in batches if batch.branch_id == branch.id]
+        if new.content == branch.output and (own or not self._is_edit):
+            return UNCHANGED, []
+        source = next(iter(inputs))
+        is_new_data = source not in branch.inputs or any(
+            branch.inputs.get(id, hash) != hash for id, hash in inputs.items()
+        )
+        # An edit of the recipe corrects the last batch. Only new data is a reason for another.
+        replaced = own if self._lineage.branch.mode == "Replace" else [] if is_new_data else own[-1:]
+        kept = [batch for batch in batches if batch not in replaced]
+        self._check_types(new, merged_columns(kept))
+        files = [batch.file for batch in replaced]
+        for batch in replaced[1:]:
+            session.delete(batch)
+        if replaced:  # in its place, and as suspended as it was
+            replaced[0].sqlmodel_update(new.model_dump(exclude={"id", "suspended"}))
+        else:
+            session.add(new)
+        session.flush()
+        fetch(session, Dataset, self._target.id).columns = merged_columns(batches_of(session, self._target.id))
+        self._home.batches(self._target.id).mkdir(parents=True, exist_ok=True)
+        rows.replace(self._home.batches(self._target.id) / rows.name)
+        did = "Replaced its batch with" if replaced else "Added a batch of"
+        return f'{did} {counted(new.rows, "row")} in "{self._target.name}".', files
+
+    def _check_types(self, new: Batch, there: Columns) -> None:
+        for name, words in new.columns.items():
+            if not same_type(words, there.get(name)):
+                ours, theirs = (DataType.named(each or []).kind.label for each in (words, there[name]))
+                raise PrepworkError(
+                    f'"{name}" is {ours} here and {theirs} in "{self._target.name}", and only columns of the same type '
+                    "match. Change its type, or edit the Branch Out and give it another column."
+                )
+
+    def _content(self, root: Source | Batches) -> str:
+        if isinstance(root, Source):
+            return self._staging.content(root)
+        return digest([part.content for part in root.parts if isinstance(part, Stored)])
+
+    def _source_version(self, inputs: dict[str, str]) -> str:
+        root = next(iter(self._roots.values()))
+        what = counted(len(root.parts), "batch", "batches") if isinstance(root, Batches) else _files(root)
+        return f"{what} · {digest(inputs)[:7]}"
+
+
+def _files(source: Source) -> str:
+    changed = datetime.fromtimestamp(max(path.stat().st_mtime for path in source.files), UTC)
+    return f"{listed((path.name for path in source.files), most=2)} of {changed:%Y-%m-%d %H:%M} UTC"
+
+
+def discard(path: Path) -> None:
+    with suppress(OSError):  # Windows keeps a file that is being read
+        path.unlink()

@@ -1,0 +1,71 @@
+"""Which Branch Outs must run again, and in what order."""
+
+from collections.abc import Iterable, Mapping
+from graphlib import TopologicalSorter
+
+from sqlmodel import Session, select
+
+from ..catalog.catalog import added, fetch
+from ..catalog.tables import Branch, Dataset, Job, Task
+from ..engine.cache import digest
+from ..errors import SourceMissingError
+from ..storage.source import identity
+from .home import Home
+from .lineages import Versions, batches_of, recipe_of
+
+
+def is_live(session: Session, branch: Branch) -> bool:
+    """Deleting or disabling its step stops a task at once, and Undo starts it again."""
+    recipe = recipe_of(session, fetch(session, Dataset, branch.dataset_id).version_id)
+    return any(entry.id == branch.entry_id and entry.enabled for entry in recipe.entries)
+
+
+def live_branches(session: Session) -> list[Branch]:
+    return [branch for branch in session.exec(select(Branch)).all() if is_live(session, branch)]
+
+
+def signs_of_change(session: Session, home: Home, reads: Iterable[int]) -> str:
+    """A hash that changes whenever the datasets' content may have, and costs no reading."""
+    signs: list[object] = []
+    for dataset in filter(None, (session.get(Dataset, id) for id in reads)):
+        signs += [dataset.options, [batch.file for batch in batches_of(session, dataset.id) if not batch.suspended]]
+        for file in dataset.files:
+            try:
+                signs.append(identity(home.root / file))
+            except (SourceMissingError, OSError):
+                signs.append(f"no {file}")
+    return digest(signs)
+
+
+def queue_refresh(
+    session: Session,
+    home: Home,
+    branches: Iterable[Branch],
+    user: str,
+    *,
+    trigger: str | None = None,
+    edits: Mapping[int, Versions] | None = None,
+) -> list[Job]:
+    """A job for each of these tasks and each downstream of them, once, after all that feed it.
+
+    `edits` are the versions to publish, by task. The others run as they were last published.
+    """
+    edits, chosen = edits or {}, {branch.id: branch for branch in branches}
+    published = [branch for branch in live_branches(session) if branch.versions]
+    while more := [b for b in published if b.id not in chosen and any(c.target_id in b.reads for c in chosen.values())]:
+        chosen |= {branch.id: branch for branch in more}
+    feeders = {id: [c.id for c in chosen.values() if c.target_id in chosen[id].reads] for id in sorted(chosen)}
+    order = TopologicalSorter(feeders)
+    order.prepare()
+    jobs = []
+    while ready := sorted(order.get_ready()):
+        order.done(*ready)
+        for branch in (chosen[id] for id in ready if id in edits or chosen[id].versions):
+            branch.seen = signs_of_change(session, home, branch.reads)
+            orders = {"versions": edits[branch.id]} if branch.id in edits else {}
+            job = Job(
+                dataset_id=branch.dataset_id, branch_id=branch.id, task=Task.PUBLISH, orders=orders, created_by=user
+            )
+            job.trigger = trigger
+            jobs.append(added(session, job))
+    return jobs

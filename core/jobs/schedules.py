@@ -1,0 +1,47 @@
+"""Flows that run at set times."""
+
+from datetime import UTC, datetime
+from zoneinfo import ZoneInfo, available_timezones
+
+from cronsim import CronSim, CronSimError
+from sqlmodel import Session, col, select
+
+from ..catalog.catalog import added
+from ..catalog.tables import Dataset, DatasetKind, Flow, Job, Link
+from ..errors import PrepworkError
+from ..matching import did_you_mean
+from .home import Home
+from .refreshing import live_branches, queue_refresh
+
+
+def next_time(cron: str, zone: str, after: datetime) -> datetime:
+    if zone not in (zones := available_timezones()):
+        raise PrepworkError(f'No time zone "{zone}".{did_you_mean(zone, zones)}')
+    try:
+        if len(cron.split()) == 5:
+            return next(CronSim(cron, after.astimezone(ZoneInfo(zone)))).astimezone(UTC)
+        problem = "it needs five fields"
+    except CronSimError as error:
+        problem = str(error).lower()
+    except StopIteration:
+        problem = "that time never comes"
+    raise PrepworkError(f'"{cron}" is no schedule: {problem}. For 07:30 on weekdays, write 30 7 * * 1-5.')
+
+
+def results_of(session: Session, flow_id: int) -> list[Dataset]:
+    """Its wrangled datasets that no other in it reads."""
+    wrangled = select(Dataset).where(Dataset.flow_id == flow_id, Dataset.kind == DatasetKind.WRANGLED)
+    read = select(Link.other_id).join(Dataset, col(Link.dataset_id) == Dataset.id).where(Dataset.flow_id == flow_id)
+    return list(session.exec(wrangled.where(col(Dataset.id).not_in(read)).order_by(col(Dataset.id))))
+
+
+def queue_scheduled(session: Session, home: Home, flow: Flow, moment: datetime) -> None:
+    """Once, however many times were missed, and only with the versions that a person last ran or published."""
+    flow.next_run_at = next_time(flow.cron, flow.zone, moment)
+    own = set(session.exec(select(Dataset.id).where(Dataset.flow_id == flow.id)))
+    branches = [branch for branch in live_branches(session) if branch.dataset_id in own]
+    queue_refresh(session, home, branches, flow.created_by, trigger="schedule")
+    for dataset in results_of(session, flow.id):
+        if dataset.published:
+            orders = {"versions": dataset.published}
+            added(session, Job(dataset_id=dataset.id, orders=orders, trigger="schedule", created_by=flow.created_by))

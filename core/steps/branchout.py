@@ -1,0 +1,50 @@
+from dataclasses import replace
+from typing import ClassVar, Literal
+
+from pydantic import Field
+
+from ..errors import PrepworkError
+from ..table import Table
+from .parameters import Name, Pair
+from .step import Step
+
+
+class BranchOut(Step):
+    """Save the data at this point as a dataset, or add it to one. The recipe's own data goes on unchanged.
+
+    Example: branchout to: 'All orders' mode: Combine
+    """
+
+    verb = "branchout"
+    title = "Branch Out to Dataset"
+    known_as: ClassVar[tuple[str, ...]] = ("save as dataset", "publish", "merge and branch out", "append to dataset")
+    wizard = "branch_out"
+    not_in_form: ClassVar = ("to", "mode", "match", "omit")
+
+    to: Name = Field(title="The generated dataset")
+    mode: Literal["Replace", "Combine"] = Field(default="Replace", title="When the pipeline reruns")
+    match: tuple[Pair, ...] = Field(default=(), title="Columns that have another name there, as [here,'there']")
+    omit: tuple[Name, ...] = Field(default=(), title="Columns to leave out")
+
+    def summary(self) -> str:
+        return f"Branch out to {self.to} ({self.mode})"
+
+    def apply(self, table: Table) -> Table:
+        self.check(table)
+        return table
+
+    def check(self, table: Table) -> None:
+        self.output(table)
+
+    def rows(self, table: Table) -> Table:
+        """What is to be saved, under its own column names."""
+        return table.visible()
+
+    def output(self, table: Table) -> Table:
+        """The batch."""
+        rows = self.rows(table)
+        names = {rows.column(own).name: there for own, there in self.match}
+        kept = [replace(c, name=names.get(c.name, c.name)) for c in rows.columns if c.name not in self.omit]
+        if len({column.name for column in kept}) < len(kept):
+            raise PrepworkError(f'two columns would go to the same column of "{self.to}".')
+        return rows.with_columns(kept)

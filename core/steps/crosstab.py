@@ -1,0 +1,39 @@
+from typing import ClassVar
+
+from pydantic import Field
+
+from ..formulas import GroupScope
+from ..table import Table
+from ..wording import listed
+from .branchout import BranchOut
+from .parameters import Columns, Formula
+from .pivot import Pivot
+from .selectors import selected
+
+
+class Crosstab(BranchOut):
+    """Save a pivot of the data at this point as a dataset, or add it to one. The recipe's own data goes on unchanged.
+
+    Example: crosstab to: 'Sales by region' col: region group: rep value: SUM(price)
+    """
+
+    verb = "crosstab"
+    title = "Crosstab"
+    known_as: ClassVar = ("cross tabulation", "summary table")
+
+    group: Columns = Field(default=(), title="One row for each")
+    col: Columns = Field(default=(), title="One column for each value of")
+    value: tuple[Formula, ...] = Field(title="Values", description="Such as SUM(amount) or COUNT().", min_length=1)
+
+    def summary(self) -> str:
+        by = listed([*self.group, *self.col])
+        return f"Crosstab of {listed(self.value)}{f' by {by}' if by else ''} to {self.to} ({self.mode})"
+
+    def check(self, table: Table) -> None:
+        """Without computing it: the recipe does not need the rows, and a sample may lack some of the columns."""
+        scope = GroupScope(table, selected(table, [*self.group, *self.col]), self.value)
+        for formula in self.value:
+            scope.cells(formula)
+
+    def rows(self, table: Table) -> Table:
+        return Pivot(col=self.col, group=self.group, value=self.value).apply(table).visible()

@@ -1,0 +1,128 @@
+from dataclasses import replace
+from typing import ClassVar, Literal
+
+import polars as pl
+from pydantic import Field
+
+from ..errors import IncompleteError, PrepworkError
+from ..matching import distinct_names
+from ..table import Column, Table
+from ..wording import counted, listed
+from .joining import CURRENT, LEFT, RIGHT, Condition, Conditions, Pairing, Side, check_side, column_of
+from .parameters import Dataset
+from .step import Locality, RowByRow, Step, WholeTable
+
+JoinType = Literal["inner", "left", "right", "outer", "cross", "leftOnly", "rightOnly", "unmatched"]
+
+# What each type is called, and whether it keeps matches, unmatched rows of this dataset, and those of the other.
+JOIN_TYPES: dict[JoinType, tuple[str, bool, bool, bool]] = {
+    "inner": ("Inner: only rows that match", True, False, False),
+    "left": ("Left: all rows of this dataset", True, True, False),
+    "right": ("Right: all rows of the other", True, False, True),
+    "outer": ("Outer: all rows of both", True, True, True),
+    "cross": ("Cross: every row with every row", True, False, False),
+    "leftOnly": ("Unmatched only: of this dataset", False, True, False),
+    "rightOnly": ("Unmatched only: of the other", False, False, True),
+    "unmatched": ("Unmatched only: of both", False, True, True),
+}
+
+
+class Join(Step):
+    """Combine each row with the matching rows of another dataset. Missing keys never match.
+
+    Example: join with: regions row: current_dataset.region == regions.name type: left
+    """
+
+    verb = "join"
+    title = "Join"
+    known_as: ClassVar = ("merge datasets", "match rows", "anti join", "combine columns")
+    wizard = "join"
+
+    with_: Dataset = Field(title="Dataset")
+    col: tuple[Side, ...] = Field(default=(), title="The result's columns, as name = dataset.column; by default all")
+    row: Conditions = Field(default=(), title="Comparisons of a column of each side, joined by &&")
+    type: JoinType = Field(default="inner", title="Which rows to keep")
+    ignore_case: bool = Field(default=False, title="Ignore case in keys")
+    ignore_spaces: bool = Field(default=False, title="Ignore spaces in keys")
+
+    def summary(self) -> str:
+        on = listed(f"{c.left} {c.sign.replace('==', '=')} {c.right.column}" for c in self.row)
+        label, keeps_matches, *_ = JOIN_TYPES[self.type]
+        kind = (
+            f"{self.type.title()} join"
+            if keeps_matches
+            else f"Keep unmatched rows {label.partition(': ')[2]} in a join"
+        )
+        return f"{kind} with {self.with_}" + (f" on {on}" if on else "")
+
+    def locality(self) -> Locality:
+        return WholeTable() if JOIN_TYPES[self.type][3] else RowByRow()
+
+    @property
+    def conditions(self) -> tuple[Condition, ...]:
+        return self.row
+
+    def usual_columns(self, ours: list[str], theirs: list[str]) -> tuple[list[str], list[str]]:
+        """Of each side, those that say something: a key that must be equal need not be there twice."""
+        _, keeps_matches, keeps_left, keeps_right = JOIN_TYPES[self.type]
+        repeated = {condition.right.column for condition in self.row if condition.sign == "==" and not keeps_right}
+        useful = [name for name in theirs if name not in repeated]
+        return ours if keeps_matches or keeps_left else [], useful if keeps_matches or keeps_right else []
+
+    def pairing(self, table: Table) -> Pairing:
+        if self.type == "cross" and self.row:
+            raise PrepworkError("a cross join has no condition.")
+        if self.type != "cross" and not self.row:
+            raise IncompleteError("say which columns must match.")
+        return Pairing(table, self.with_, self.row, ignore_case=self.ignore_case, ignore_spaces=self.ignore_spaces)
+
+    def apply(self, table: Table) -> Table:
+        pairing, others = self.pairing(table), table.context.others
+        _, keeps_matches, keeps_left, keeps_right = JOIN_TYPES[self.type]
+        only_right = pairing.unmatched(RIGHT) if keeps_right else None
+        if keeps_matches and others.most_rows and pairing.keep_within(others.most_rows):
+            others.stopped_short()
+        if not keeps_matches:
+            result = pairing.result(pl.concat([pairing.unmatched(LEFT), pairing.right.head(0)], how="diagonal"))
+            frame = result.frame if keeps_left else result.frame.head(0)
+        else:
+            result = self._reported(pairing.result(pairing.left_joined()))
+            frame = result.frame if keeps_left else result.frame.filter(pl.col(RIGHT).is_not_null())
+        if only_right is not None:
+            frame = pl.concat([frame, only_right], how="diagonal")
+        columns = self._columns(pairing)
+        result, names = replace(result, frame=frame).freed([c.name for c in columns], giving_up=result.names)
+        return result.with_columns(replace(column, name=name) for column, name in zip(columns, names, strict=True))
+
+    def _reported(self, joined: Table) -> Table:
+        if self.type == "cross":
+            return joined
+        fate = "" if JOIN_TYPES[self.type][2] else ", and left out"
+        return joined.warn(
+            pl.col(RIGHT).is_null(),
+            lambda rows: f'{counted(rows, "row is", "rows are")} without a match in "{self.with_}"{fate}.',
+        ).warn(
+            pl.col(LEFT) == pl.col(LEFT).shift(),
+            lambda rows: f'some rows match several in "{self.with_}", which adds {counted(rows, "row")}.',
+        )
+
+    def _columns(self, pairing: Pairing) -> list[Column]:
+        if not self.col:
+            theirs = distinct_names([*pairing.table.names, *pairing.other.names])[len(pairing.table.names) :]
+            return [
+                *pairing.table.columns,
+                *(replace(c, name=n) for c, n in zip(pairing.other.columns, theirs, strict=True)),
+            ]
+        columns: list[Column] = []
+        for side in self.col:
+            if side.dataset != CURRENT:
+                check_side(side, self.with_)
+            if side.every:
+                columns += (pairing.table if side.dataset == CURRENT else pairing.other).columns
+                continue
+            ours = side.dataset == CURRENT
+            column = pairing.table.column(side.column) if ours else column_of(pairing.other, self.with_, side.column)
+            columns.append(replace(column, name=side.name or side.column))
+        if len({column.id for column in columns}) < len(columns):
+            raise PrepworkError("a column is listed twice. To copy one, add a New formula step after the join.")
+        return columns

@@ -1,0 +1,130 @@
+"""How datasets refer to each other: making them, naming them in steps, and keeping them free of circles."""
+
+from collections import defaultdict
+from collections.abc import Mapping
+
+from sqlmodel import Session, col, delete, select
+
+from ..catalog.catalog import added, fetch
+from ..catalog.tables import Dataset, DatasetKind, Link, RecipeVersion
+from ..errors import PrepworkError
+from ..jobs.lineages import ancestry, recipe_of
+from ..jobs.refreshing import live_branches
+from ..matching import did_you_mean, free_name
+from ..recipes.recipe import Entry, Recipe
+from ..steps.branchout import BranchOut
+from .parts import checked_name
+
+LONGEST_CHAIN = 100
+
+
+def names_in(session: Session, flow_id: int | None) -> set[str]:
+    return set(session.exec(select(Dataset.name).where(Dataset.flow_id == flow_id)))
+
+
+def generated_name(session: Session, flow_id: int | None, wanted: str) -> str:
+    """Unlike any other generated dataset's, and any in the flow."""
+    taken = {
+        *names_in(session, flow_id),
+        *session.exec(select(Dataset.name).where(Dataset.kind == DatasetKind.GENERATED)),
+    }
+    return free_name(checked_name(wanted, "dataset"), taken, "{} {}", first=2)
+
+
+def new_generated(session: Session, flow_id: int | None, folder: str, name: str, user: str) -> Dataset:
+    name = generated_name(session, flow_id, name)
+    return added(
+        session, Dataset(kind=DatasetKind.GENERATED, name=name, folder=folder, flow_id=flow_id, created_by=user)
+    )
+
+
+def new_wrangled(session: Session, input_id: int, flow_id: int | None, name: str, user: str) -> Dataset:
+    upstream, *above = ancestry(session, input_id)
+    if len(above) >= LONGEST_CHAIN:
+        raise PrepworkError(f"Up to {LONGEST_CHAIN} datasets can be built one on another.")
+    name = free_name(checked_name(name or upstream.stem, "dataset"), names_in(session, flow_id), "{} {}", first=2)
+    dataset = Dataset(kind=DatasetKind.WRANGLED, name=name, folder=upstream.folder, flow_id=flow_id, created_by=user)
+    save_version(session, added(session, dataset), Recipe(), upstream.id, user)
+    return dataset
+
+
+def save_version(session: Session, dataset: Dataset, recipe: Recipe, input_id: int, user: str) -> None:
+    version = RecipeVersion(
+        dataset_id=dataset.id,
+        previous_id=dataset.version_id,
+        input_id=input_id,
+        recipe=recipe.to_json(),
+        created_by=user,
+    )
+    make_current(session, dataset, added(session, version))
+
+
+def make_current(session: Session, dataset: Dataset, version: RecipeVersion) -> None:
+    if not session.get(Dataset, version.input_id):
+        raise PrepworkError("The dataset that this recipe was built on then has been deleted.")
+    dataset.version_id, dataset.input_id = version.id, version.input_id
+    links = _links(recipe_of(session, version.id), version.input_id)
+    session.exec(delete(Link).where(col(Link.dataset_id) == dataset.id))
+    for other_id, writes in links:
+        if session.get(Dataset, other_id):
+            session.add(Link(dataset_id=dataset.id, other_id=other_id, writes=writes, created_by=version.created_by))
+    if version.previous_id:  # nothing can lead back to a new dataset
+        refuse_circles(session, dataset, recipe_of(session, version.id), version.input_id)
+
+
+def _links(recipe: Recipe, input_id: int) -> set[tuple[int, bool]]:
+    """Each other dataset, and whether the recipe writes it."""
+    named = ((name, isinstance(entry.step, BranchOut)) for entry in recipe.entries for name in entry.datasets)
+    return {(input_id, False)} | {(recipe.datasets[name], writes) for name, writes in named if name in recipe.datasets}
+
+
+def refuse_circles(session: Session, dataset: Dataset, recipe: Recipe, input_id: int) -> None:
+    """If rows would flow from the dataset back into it, with this recipe and input."""
+    links = [(dataset.id, *link) for link in _links(recipe, input_id)]
+    links += session.exec(select(Link.dataset_id, Link.other_id, Link.writes).where(Link.dataset_id != dataset.id))
+    feeds = defaultdict(set)
+    for own, other, writes in links:
+        feeds[own if writes else other].add(other if writes else own)
+    for branch in live_branches(session):  # what was published goes on running, whatever was edited since
+        for read in branch.reads:
+            feeds[read].add(branch.target_id)
+    paths, reached = [[dataset.id]], set[int]()
+    for path in paths:
+        for next_id in sorted(feeds[path[-1]] - reached):
+            if next_id == dataset.id:
+                names = " → ".join(fetch(session, Dataset, id).name for id in [*path, next_id])
+                raise PrepworkError(f"The data would go round in a circle: {names}.")
+            reached.add(next_id)
+            paths.append([*path, next_id])
+
+
+def find_named(
+    session: Session, dataset: Dataset, recipe: Recipe, entry: Entry, chosen: Mapping[str, int]
+) -> dict[str, int]:
+    """The datasets behind a step's names: as chosen, as the recipe already has them, or as the catalog calls them.
+
+    A Branch Out's name that means no dataset yet is left out.
+    """
+    found, writes = {}, isinstance(entry.step, BranchOut)
+    for name in entry.datasets:
+        known = session.get(Dataset, chosen.get(name) or recipe.datasets.get(name) or 0)
+        if other := known or _called(session, dataset, name, writes):
+            if writes and other.kind != DatasetKind.GENERATED:
+                raise PrepworkError(f'"{other.name}" was not made by Branch Out or Crosstab, so it cannot take rows.')
+            found[name] = other.id
+    return found
+
+
+def _called(session: Session, dataset: Dataset, name: str, writes: bool) -> Dataset | None:
+    candidates = session.exec(select(Dataset).where(col(Dataset.name).startswith(name, autoescape=True))).all()
+    candidates = [c for c in candidates if name in (c.name, c.stem) and (c.kind == DatasetKind.GENERATED or not writes)]
+
+    def distance(other: Dataset) -> tuple[bool, ...]:
+        return other.id == dataset.id, other.flow_id != dataset.flow_id, other.kind == DatasetKind.IMPORTED
+
+    nearest = [c for c in candidates if distance(c) == min(map(distance, candidates))]
+    if len(nearest) > 1:
+        raise PrepworkError(f'several datasets are called "{name}". Search for the step instead, and pick one there.')
+    if not nearest and not writes:
+        raise PrepworkError(f'no dataset "{name}".{did_you_mean(name, session.exec(select(Dataset.name)))}')
+    return next(iter(nearest), None)

@@ -1,0 +1,37 @@
+"""What swapping a recipe's source would do."""
+
+from dataclasses import dataclass, replace
+
+from ..engine.lineage import Lineage
+from ..engine.samples import Sample, Samples
+from ..errors import PrepworkError, StepError
+
+
+@dataclass(frozen=True)
+class Swap:
+    differences: list[tuple[str, str | None, str | None]]  # a column, with its type now and then; None where it is not
+    broken: list[StepError]  # each as if those before it were disabled
+    sample: Sample  # the result, without the broken steps
+
+
+def compare_sources(samples: Samples, old: Lineage, new: Lineage) -> Swap:
+    try:
+        now = _types(samples, old)
+    except PrepworkError:  # a source that has gone is a good reason to swap
+        now = {name: str(type) for name, type in old.recipe.types.items()}
+    then, broken = _types(samples, new), []
+    while True:
+        sample, error = samples.after(new, save=False)
+        if error is None:
+            break
+        broken.append(error)
+        entries = (
+            replace(entry, enabled=False) if i == error.index else entry for i, entry in enumerate(new.recipe.entries)
+        )
+        new = replace(new, recipe=replace(new.recipe, entries=tuple(entries)))
+    differences = [(name, now.get(name), then.get(name)) for name in now | then if now.get(name) != then.get(name)]
+    return Swap(differences, broken, sample)
+
+
+def _types(samples: Samples, lineage: Lineage) -> dict[str, str]:
+    return {column.name: column.type for column in samples.after(lineage, 0, save=False)[0].view.columns}
