@@ -11,15 +11,16 @@ from pages.server.guard import Guard
 from pages.server.lifespan import with_worker
 
 PAGES = Path(__file__).parent / "pages"
+INNER = ("dataset_details", "transformer", "union", "join", "lookup", "swap", "branch_out")
 
 
 def main() -> None:
     pages = [  # with no icons: the browser would fetch them from Google for its tab
         st.Page(PAGES / "datasets.py", title="Datasets", default=True),
+        st.Page(PAGES / "flows.py", title="Flows"),
         st.Page(PAGES / "import_data.py", title="Import"),
         st.Page(PAGES / "jobs.py", title="Jobs"),
-        st.Page(PAGES / "dataset_details.py", title="Dataset details", visibility="hidden"),
-        st.Page(PAGES / "transformer.py", title="Transformer", visibility="hidden"),
+        *(st.Page(PAGES / f"{name}.py", title=name.replace("_", " ").title(), visibility="hidden") for name in INNER),
     ]
     page = st.navigation(pages, position="top")
     with frame(page.title):

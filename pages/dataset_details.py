@@ -9,9 +9,11 @@ from core.workspace.datasets import Dataset, DatasetKind, Usage
 from core.workspace.editor import Sample
 from core.workspace.sources import Location
 from core.workspace.standalone import ReadOptions
+from pages.components.batches import batches
 from pages.components.file_picker import pick_files
 from pages.components.job_list import job_list
 from pages.components.listing import Cell, listing
+from pages.components.loss import show_loss
 from pages.components.pickers import pick_flow, pick_folder
 from pages.components.shell import go, href, id_in_url, link, local_time, plain, showing_errors, toast
 from pages.components.source_preview import show_sample, source_preview
@@ -41,21 +43,32 @@ def relocate(dataset: Dataset, locations: list[Location]) -> None:
 
 @st.dialog("Delete this dataset?")
 def delete(dataset: Dataset, usage: Usage) -> None:
-    if usage.dependents:
-        st.warning("These are built on it, and will be deleted too, with their recipes:", icon=":material/warning:")
-        st.text("\n".join(f"• {other.name}" for other in usage.dependents))
-    else:
-        st.write("No other dataset depends on it.")
-    if usage.jobs:
-        st.write(f"The results of {counted(usage.jobs, 'job')} will be deleted.")
+    show_loss(usage.loss)
     if dataset.kind == DatasetKind.IMPORTED:
         st.write("Prepwork's copy of the upload is removed. " * dataset.uploaded + "Your own file is not touched.")
-    label = f"Delete {counted(len(usage.dependents) + 1, 'dataset')}"
-    if st.button(label, type="primary", icon=":material/delete:"):
+    if dataset.kind == DatasetKind.GENERATED:
+        st.write("Its batches are deleted, and earlier ones cannot be made again.")
+    if st.button(
+        f"Delete {counted(len(usage.loss.dependents) + 1, 'dataset')}", type="primary", icon=":material/delete:"
+    ):
         with showing_errors():
-            workspace().datasets.delete(dataset.id, with_dependents=bool(usage.dependents))
+            workspace().datasets.delete(dataset.id, with_dependents=bool(usage.loss.dependents or usage.loss.affected))
             toast(f'Deleted "{dataset.name}".')
             go("datasets")
+
+
+@st.dialog("Refresh with new data", width="large")
+def refresh(dataset: Dataset) -> None:
+    ways = ["A new version", "One more file"]
+    adds = st.radio("This is", ways, horizontal=True, captions=["Replaces its files", "Goes below them"]) == ways[1]
+    files = pick_files("refresh")
+    options = source_preview(files, ReadOptions(**dataset.options), "refresh", fixed=True) if files else None
+    if st.button("Refresh", type="primary", disabled=not options):
+        with showing_errors():
+            sources = workspace().sources
+            jobs = sources.add_files(dataset.id, files) if adds else sources.relocate(dataset.id, files)
+            toast("Refreshed." + f" Rerunning {counted(len(jobs), 'Branch Out')}." * bool(jobs))
+            st.rerun()
 
 
 def heading(dataset: Dataset, usage: Usage) -> None:
@@ -87,14 +100,21 @@ def metadata(dataset: Dataset) -> None:
 
 def facts(dataset: Dataset) -> None:
     locations = workspace().sources.locations(dataset.id)
-    st.markdown("**Location**" if dataset.kind == DatasetKind.IMPORTED else "**Location of its source**")
-    st.code("\n".join(str(location.path) for location in locations), language=None, wrap_lines=True)
-    if dataset.kind == DatasetKind.IMPORTED and st.button("Change the source", icon=":material/find_replace:"):
-        relocate(dataset, locations)
+    st.markdown("**Location of its source**" if dataset.input_id else "**Location**")
+    paths = dict.fromkeys(location.shown for location in locations)
+    st.code("\n".join(paths), language=None, wrap_lines=True, height=200 if len(paths) > 4 else "content")
+    if dataset.kind == DatasetKind.IMPORTED:
+        with st.container(horizontal=True):
+            if st.button("Refresh", icon=":material/refresh:"):
+                refresh(dataset)
+            if st.button("Change the source", icon=":material/find_replace:"):
+                relocate(dataset, locations)
     present = [location for location in locations if location.modified is not None]
     changed = max((location.modified or 0 for location in present), default=None)
     shown = {
-        "Size": file_size(sum(location.size or 0 for location in present)) if present else "The file is missing",
+        "Size": file_size(sum(location.size or 0 for location in present))
+        if present
+        else locations and "The file is missing",
         "Sheet": dataset.options.get("sheet"),
         "File changed": changed and local_time(datetime.fromtimestamp(changed, UTC)),
         "Created": f"{local_time(dataset.created_at)} by {dataset.created_by}",
@@ -114,7 +134,10 @@ def uses(dataset: Dataset, usage: Usage) -> None:
     if dataset.input_id:
         upstream = workspace().datasets.get(dataset.input_id)
         link("dataset_details", f"Built on {upstream.name}", "arrow_back", id=upstream.id)
-    st.markdown(f"In {counted(len(flows), 'flow')}" + (f": {plain(', '.join(flows.values()))}" if flows else "."))
+    with st.container(horizontal=True, vertical_alignment="center"):
+        st.markdown(f"In {counted(len(flows), 'flow')}", width="content")
+        for id, name in flows.items():
+            link("flows", name, "account_tree", id=id)
     rows: list[list[Cell | str]] = [
         [
             Cell(other.name, href("transformer", id=other.id)),
@@ -137,6 +160,9 @@ def show() -> None:
         metadata(dataset)
         facts(dataset)
     tabs = right.tabs(["Preview", "Columns", f"Flows and datasets ({len(usage.datasets)})", f"Jobs ({job_count})"])
+    if dataset.kind == DatasetKind.GENERATED:
+        with right:
+            batches(dataset.id, updating=any(job.active for job, _ in jobs))
     with tabs[0], showing_errors():
         sample = datasets.sample(dataset.id)
         show_sample(sample, "details", workspace().sources.survey(dataset.id))

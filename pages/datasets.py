@@ -5,12 +5,11 @@ import streamlit as st
 from core.wording import counted
 from core.workspace.datasets import DatasetKind, Listed
 from core.workspace.demo import load_demo
-from pages.components.listing import Cell, listing
-from pages.components.shell import go, href, local_time
+from pages.components.listing import ICONS, Cell, listing, page_of
+from pages.components.shell import go, href, local_time, plain
 from pages.server.lifespan import workspace
 
 PER_PAGE = 50
-ICONS = {DatasetKind.IMPORTED: "description", DatasetKind.WRANGLED: "receipt_long"}
 SORTS = {"Type": "kind", "Name": "name", "In Flows": "in_flows", "Source": "source", "Last Updated": "updated_at"}
 
 
@@ -30,7 +29,7 @@ def welcome() -> None:
 
 
 def row(dataset: Listed) -> list[Cell | str]:
-    opens = href("transformer", id=dataset.id) if dataset.kind == DatasetKind.WRANGLED else None
+    opens = None if dataset.kind == DatasetKind.IMPORTED else href(page_of(dataset.kind), id=dataset.id)
     return [
         Cell(dataset.kind.title(), icon=ICONS[dataset.kind]),
         Cell(dataset.name, opens, note=dataset.folder),
@@ -41,12 +40,26 @@ def row(dataset: Listed) -> list[Cell | str]:
     ]
 
 
+def failures() -> None:
+    found = workspace().jobs.failures()
+    for job, name in found[:3]:
+        with st.container(horizontal=True, vertical_alignment="center", wrap=False):
+            cause = job.message.partition("\n")[0]
+            st.error(plain(f'The {job.trigger} of "{name}" failed at {local_time(job.created_at)}. {cause}'))
+            if st.button("See the job", key=f"see-{job.id}"):
+                go("jobs", id=job.id)
+            st.button("Dismiss", key=f"dismiss-{job.id}", on_click=workspace().jobs.dismiss, args=(job.id,))
+    if found[3:]:
+        st.caption(f"{counted(len(found) - 3, 'more unattended run')} failed: see the Jobs page.")
+
+
 def library() -> None:
     datasets = workspace().datasets
     with st.container(horizontal=True, vertical_alignment="center"):
         st.title("Datasets", anchor=False)
         if st.button("Import data", type="primary", icon=":material/upload:"):
             go("import_data")
+    failures()
     with st.container(horizontal=True, vertical_alignment="center"):
         kinds = ["All", *(kind.title() for kind in DatasetKind)]
         kind = st.segmented_control("Type", kinds, default="All", required=True, label_visibility="collapsed")

@@ -7,7 +7,7 @@ import streamlit as st
 from core.errors import PrepworkError
 from core.insight.profile import Distribution, Quality
 from core.wording import counted
-from core.workspace.jobs import Format, Job, Status
+from core.workspace.jobs import Format, Job, Status, Task
 from pages.components.charts import CONFIG, distribution_chart, quality_chart
 from pages.components.grid import grid
 from pages.components.job_list import duration, job_list
@@ -113,22 +113,28 @@ def one_job(job: Job) -> None:
     dataset = workspace().datasets.get(job.dataset_id)
     with st.container(horizontal=True, vertical_alignment="center"):
         st.title(f"Job {job.id}: {plain(dataset.name)}", anchor=False, width="content")
-        st.caption(f"{local_time(job.created_at)} by {plain(job.created_by)}")
+        st.caption(f"{local_time(job.created_at)} by {job.trigger or plain(job.created_by)}")
         if st.button("All jobs", icon=":material/list:"):
             go("jobs")
-        if not job.active and st.button("Run again", icon=":material/replay:"):
+        if not job.active and job.task == Task.RUN and st.button("Run again", icon=":material/replay:"):
             go("jobs", id=workspace().jobs.submit(dataset.id).id)
         if st.button("Open in Transformer", icon=":material/edit:"):
             go("transformer", id=dataset.id)
     if job.active:
         progress(job.id)
         st.caption("The job goes on if you close the browser.")
-    elif job.status == Status.DONE:
+    elif job.has_result:
         result(job)
+    elif job.status == Status.DONE:
+        st.success(plain(job.message), icon=":material/check_circle:")
     elif job.status == Status.CANCELLED:
         st.info(plain(job.message), icon=":material/cancel:")
     else:
-        show_error(PrepworkError(f"The job failed. {job.message}"))
+        show_error(PrepworkError(f"The job failed, and changed nothing. {job.message}"))
+    if not job.has_result:
+        show_warnings(job.warnings, most=5)
+    if target := workspace().jobs.target(job):
+        link("dataset_details", f"Open {target.name}", "stacks", id=target.id)
 
 
 if "id" in st.query_params:

@@ -6,13 +6,16 @@ from typing import Any
 import streamlit as st
 
 from core.errors import IncompleteError, PrepworkError
+from core.insight.fills import fill_advice
 from core.recipes.forms import is_wrangle
 from core.recipes.wrangle import write_step
-from core.steps import Step
+from core.steps import STEPS, Step
 from core.wording import counted
+from core.workspace.datasets import DatasetKind
 from core.workspace.editing import Editing
 from core.workspace.editor import Preview, State
 from pages.components.grid import grid
+from pages.components.recipe_care import mend, task_event
 from pages.components.recipe_panel import recipe_panel, step_box
 from pages.components.shell import (
     go,
@@ -27,7 +30,11 @@ from pages.components.shell import (
 from pages.components.step_form import function_help, step_form
 from pages.server.lifespan import workspace
 
-GRID_HEIGHT = "calc(100vh - 10.5rem)"
+GRID_HEIGHT = "calc(100vh - 11rem)"
+MENU = {
+    "Merge & Branch Out": ("union", "join", "lookup", "branchout", "crosstab"),
+    "Columns": ("metadata", "hide", "show"),
+}
 
 
 def open_editing(dataset_id: int) -> Editing:
@@ -40,7 +47,9 @@ def open_editing(dataset_id: int) -> Editing:
 
 def act(editing: Editing, event: dict[str, Any] | None) -> None:
     with toasting_errors():
-        if event:
+        if event and event["action"] in ("publish", "open", "delete"):
+            st.session_state.task_event = event  # these may need a dialog or another page
+        elif event:
             editing.handle(**event)
 
 
@@ -52,14 +61,29 @@ def recipe_text(editing: Editing) -> None:
     st.download_button("Download", text, "recipe.wrangle", icon=":material/download:")
 
 
+def data_preparation(editing: Editing, state: State) -> None:
+    with st.popover("Data Preparation", icon=":material/construction:", key=f"menu-{editing.generation}"):
+        for heading, verbs in MENU.items():
+            st.caption(heading)
+            with st.container(gap=None):
+                for verb in verbs:
+                    event = {"action": "pick", "verb": verb}
+                    st.button(STEPS[verb].title, type="tertiary", on_click=act, args=(editing, event))
+        st.caption("Source")
+        if st.button("Swap", type="tertiary"):
+            go("swap", id=state.dataset.id)
+
+
 def toolbar(editing: Editing, state: State) -> None:
     dataset = state.dataset
     with st.container(horizontal=True, vertical_alignment="center", wrap=False):
         flow = workspace().flows.get(dataset.flow_id or 0)
-        st.subheader(f":gray[{plain(flow.name)} /] {plain(dataset.name)}", anchor=False)
+        link("flows", flow.name, "account_tree", id=flow.id)
+        st.subheader(plain(dataset.name), anchor=False)
         for action, possible in (("undo", state.can_undo), ("redo", state.can_redo)):
             arguments = editing, {"action": action}
             st.button(action.title(), icon=f":material/{action}:", disabled=not possible, on_click=act, args=arguments)
+        data_preparation(editing, state)
         if st.button("As text", icon=":material/code:"):
             recipe_text(editing)
         if st.button("Details", icon=":material/info:"):
@@ -75,17 +99,23 @@ def draft(editing: Editing, state: State) -> Preview | None:
     if editing.form:
         editing_which = f" · step {editing.position(state) + 1}" if editing.replacing else ""
         st.markdown(f"**{editing.form.title}**{editing_which}  \n:small[:gray[{plain(editing.form.help())}]]")
-        columns = editing.editor.sample(editing.position(state)).view.table.names
-        values = step_form(editing.form, editing.start, columns, f"form{editing.generation}")
+        columns = editing.editor.sample(editing.position(state)).names
+        values = step_form(editing.form, editing.start, columns, editing.names, f"form{editing.generation}")
     else:
         function_help(editing.typed)
     step: Step | None = None
     preview = None
     try:
         step = editing.step(values)
-        preview = editing.editor.preview(step, editing.position(state))
+        preview = editing.editor.preview(step, editing.position(state), editing.names.ids)
         st.success(f"Preview: {plain(preview.effect.summary)}.", icon=":material/visibility:")
         show_warnings(preview.warnings)
+        if advice := fill_advice(step, editing.editor.sample(editing.position(state)).table()):
+            st.warning(plain(advice.why), icon=":material/lightbulb:")
+            if advice.cure:
+                st.button(
+                    advice.cure, icon=":material/auto_fix_high:", on_click=editing.restart_from, args=(advice.step,)
+                )
     except IncompleteError as error:
         st.caption(plain(sentence(error)))
     except PrepworkError as error:
@@ -102,29 +132,37 @@ def draft(editing: Editing, state: State) -> Preview | None:
 
 
 @st.fragment(run_every=1)
-def until_read(dataset_id: int) -> None:
+def until_done(dataset_id: int, running: list[str], *, reading: bool) -> None:
+    """Redraws when the worker has read the source, or finished a Branch Out."""
     with suppress(PrepworkError):
-        if workspace().sources.survey(dataset_id):
+        tasks = workspace().branches.standings(dataset_id)
+        finished = any(id not in tasks or tasks[id].condition != "running" for id in running)
+        if finished or (reading and workspace().sources.survey(dataset_id)):
             st.rerun()
 
 
 def source_problem(dataset_id: int, error: PrepworkError) -> None:
     show_error(error)
     upstream = workspace().datasets.get(workspace().datasets.get(dataset_id).input_id or 0)
-    if upstream.version_id:
-        link("transformer", f"Open {upstream.name}", "edit", id=upstream.id)
-    else:
+    if upstream.kind == DatasetKind.IMPORTED:
         link("dataset_details", f"Point {upstream.name} at another file", "find_replace", id=upstream.id)
+    else:
+        link("transformer" if upstream.input_id else "dataset_details", f"Open {upstream.name}", "edit", id=upstream.id)
+    link("swap", "Swap the source for another dataset", "swap_horiz", id=dataset_id)
 
 
 def show() -> None:
     editing = open_editing(id_in_url("dataset"))
+    if editing.wizard:
+        go(editing.wizard[0], **editing.wizard[1])
+    task_event(editing)
     try:
         state = editing.state()
     except PrepworkError as error:
         source_problem(editing.editor.id, error)
         return
     toolbar(editing, state)
+    tasks = workspace().branches.standings(state.dataset.id)
     position, steps = editing.position(state), len(state.recipe.entries)
     with st.container(horizontal=True, wrap=False):
         main, side = st.container(gap="xsmall"), st.container(width=380, key="side", gap="xsmall")
@@ -135,7 +173,8 @@ def show() -> None:
         preview = draft(editing, state) if editing.form or is_wrangle(editing.typed) else None
         if not editing.form:
             source = workspace().datasets.get(state.dataset.input_id or 0).name
-            recipe_panel(state, position, source, lambda event: act(editing, event))
+            recipe_panel(state, position, source, tasks, lambda event: act(editing, event))
+            mend(editing, state)
     sample = preview.sample if preview else editing.editor.sample(position)
     with main:
         grid(
@@ -157,8 +196,9 @@ def show() -> None:
                     f":orange[{counted(len(notes), 'thing')} to check]", icon=":material/warning:", type="tertiary"
                 ):
                     show_warnings(notes, most=8)
-    if not state.survey:
-        until_read(state.dataset.id)
+    running = [id for id, task in tasks.items() if task.condition == "running"]
+    if running or not state.survey:
+        until_done(state.dataset.id, running, reading=not state.survey)
 
 
 show()

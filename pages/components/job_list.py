@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from core.wording import counted
-from core.workspace.jobs import Job, Status
+from core.workspace.jobs import Job, Status, Task
 
 from .listing import Cell, listing
 from .shell import href, local_time
@@ -28,7 +28,7 @@ def job_list(jobs: Sequence[tuple[Job, str]]) -> None:
     rows: list[list[Cell | str]] = [
         [
             Cell(f"Job {job.id}", href("jobs", id=job.id)),
-            name,
+            Cell(name, note=" · ".join(filter(None, ["Branch Out" * (job.task == Task.PUBLISH), job.trigger]))),
             replace(_STATUS[job.status], note=_note(job)),
             local_time(job.started_at or job.created_at),
             duration(job),
@@ -42,4 +42,6 @@ def job_list(jobs: Sequence[tuple[Job, str]]) -> None:
 def _note(job: Job) -> str | None:
     if job.status == Status.RUNNING:
         return f"{job.progress:.0%}"
+    if job.status == Status.DONE and job.rows_out is None:
+        return "no change"
     return counted(len(job.warnings), "warning") if job.warnings else None

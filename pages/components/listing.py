@@ -4,9 +4,17 @@ from collections.abc import Mapping, Sequence
 from dataclasses import asdict, dataclass
 from typing import Literal
 
+from core.workspace.datasets import DatasetKind
+
 from .shell import component, follow
 
+ICONS = {DatasetKind.IMPORTED: "description", DatasetKind.WRANGLED: "receipt_long", DatasetKind.GENERATED: "stacks"}
+
 _listing = component("listing")
+
+
+def page_of(kind: DatasetKind) -> str:
+    return "transformer" if kind == DatasetKind.WRANGLED else "dataset_details"
 
 
 @dataclass(frozen=True)

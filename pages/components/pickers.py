@@ -17,6 +17,12 @@ def pick_folder(current: str = "", key: str = "folder") -> str:
     return st.selectbox("Folder", folders, index, key=key, placeholder="None", help=help, accept_new_options=True) or ""
 
 
+def pick_dataset(label: str, current: int | None, key: str, *, but: int | None = None) -> int | None:
+    labels = {id: text for id, text in workspace().datasets.labels().items() if id != but}
+    index = list(labels).index(current) if current in labels else None
+    return st.selectbox(label, labels, index, labels.__getitem__, key=key, placeholder="Choose a dataset")
+
+
 def pick_flow(suggested: str, *, optional: bool = False) -> int | str | None:
     """An existing flow's id, or a new one's name."""
     flows = {flow.id: flow.name for flow in workspace().flows.all()}

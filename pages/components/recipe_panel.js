@@ -18,10 +18,27 @@ export default function ({ data, parentElement, setTriggerValue }) {
     return h("li", properties, h("span", { class: "number" }, index < 0 ? icon("description") : index + 1), label, ...rest)
   }
 
-  function step({ summary, text, enabled, error, warnings }, index) {
+  function taskNote({ condition, why, publish, target, link }, index) {
+    const only = (action) => (event) => {
+      event.preventDefault()
+      event.stopPropagation()
+      send(action, index)
+    }
+    return h(
+      "div",
+      { class: "task" },
+      h("span", { class: `condition ${condition.toLowerCase().replaceAll(" ", "-")}` }, condition),
+      publish && h("button", { class: "publish", onclick: only("publish") }, publish),
+      link && h("a", { href: link, onclick: only("open") }, `Open ${target}`),
+      why && h("div", { class: "error" }, why),
+    )
+  }
+
+  function step({ summary, text, enabled, error, warnings, task }, index) {
     const n = index + 1
     const notes = [
       error && h("div", { class: "error" }, error),
+      task && taskNote(task, index),
       warnings.map((warning) => h("div", { class: "warning" }, icon("warning"), warning)),
     ]
     const actions = h(

@@ -1,15 +1,16 @@
 """The recipe as a list of steps in plain English, and the box in which new ones are searched for or typed."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from typing import Any
 
 import streamlit as st
 
 from core.recipes.forms import is_wrangle, search_steps
+from core.workspace.branches import Standing
 from core.workspace.editing import Editing
 from core.workspace.editor import State
 
-from .shell import component
+from .shell import component, href
 
 _panel = component("recipe_panel")
 _box = component("step_box")
@@ -17,7 +18,7 @@ _box = component("step_box")
 Handler = Callable[[dict[str, Any]], None]
 
 
-def recipe_panel(state: State, shown: int, source: str, on_event: Handler) -> None:
+def recipe_panel(state: State, shown: int, source: str, tasks: Mapping[str, Standing], on_event: Handler) -> None:
     warnings, broken = state.end.facts.warnings, state.broken
     steps = [
         {
@@ -26,11 +27,23 @@ def recipe_panel(state: State, shown: int, source: str, on_event: Handler) -> No
             "enabled": entry.enabled,
             "error": str(broken.cause).partition("\n")[0] if broken and broken.index == index else None,
             "warnings": warnings[index] if index < len(warnings) else [],
+            "task": _task(tasks[entry.id]) if entry.id in tasks else None,
         }
         for index, entry in enumerate(state.recipe.entries)
     ]
     data = {"steps": steps, "shown": shown, "source": source}
     _panel(key="recipe", data=data, on_event_change=lambda: on_event(st.session_state.recipe.event))
+
+
+def _task(standing: Standing) -> dict[str, object]:
+    job, target = standing.job, standing.target
+    return {
+        "condition": standing.condition.capitalize(),
+        "why": job.message.partition("\n")[0] if job and standing.condition == "failed" else None,
+        "publish": standing.can_publish and ("Publish edits" if standing.condition == "out of date" else "Publish"),
+        "target": target and target.name,
+        "link": target and href("dataset_details", id=target.id),
+    }
 
 
 def step_box(editing: Editing, placeholder: str, on_event: Handler) -> None:

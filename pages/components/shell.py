@@ -25,11 +25,11 @@ def frame(title: str) -> Iterator[None]:
     st.logo(_HERE / "logo.svg", size="medium")
     st.html(_HERE / "shell.css")
     if st.session_state.get("page") != title:  # a recipe is opened afresh on each visit
-        st.session_state.page, st.session_state.editing = title, None
-    if message := st.session_state.pop("toast", None):
-        st.toast(plain(message), duration="long" if len(message) > 60 else "short")
+        st.session_state.update(page=title, editing=None, wizard=None)
     with showing_errors():
         yield
+    if message := st.session_state.pop("toast", None):
+        st.toast(plain(message), duration="long")
 
 
 def toast(message: str) -> None:

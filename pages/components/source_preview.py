@@ -16,14 +16,14 @@ from .pickers import pick_read_options
 from .shell import show_warnings, showing_errors
 
 
-def source_preview(files: Sequence[Path], start: ReadOptions, key: str) -> ReadOptions | None:
+def source_preview(files: Sequence[Path], start: ReadOptions, key: str, *, fixed: bool = False) -> ReadOptions | None:
     """Returns the options, if the files can be read with them."""
     sources, detected = workspace().sources, None
     with st.spinner("Reading", show_time=True), suppress(PrepworkError):  # other options may cure it
         detected = sources.preview(files)
     with showing_errors():
         found, sheets = (detected.found, detected.facts.sheets) if detected else (None, [])
-        options = pick_read_options(start, found, sheets, key)
+        options = start if fixed else pick_read_options(start, found, sheets, key)
         sample = sources.preview(files, options)
         show_sample(sample, f"{key}-grid")
         return options

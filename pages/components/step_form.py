@@ -1,17 +1,20 @@
 """The form of any step, drawn from its declaration."""
 
 from collections.abc import Callable, Mapping, Sequence
-from typing import Any
+from typing import Any, get_args
 
 import streamlit as st
 
 from core.formulas import Pattern, SortKey
+from core.insight.fills import Direction, as_fill, fill_formula
 from core.recipes.forms import form_fields, functions_in
 from core.steps import Step
 from core.steps.parameters import Parameter, Verbatim
 from core.steps.selectors import Like
 from core.table import DataType, Kind
+from core.workspace.naming import Names
 
+from .pickers import pick_dataset
 from .shell import plain, showing_errors
 
 _PATTERN_KINDS = {"text": "Text", "regex": "Regex", "pattern": "Pattern"}
@@ -21,18 +24,56 @@ _FORMATS = {
 }
 
 
-def step_form(step: type[Step], start: Mapping[str, Any], columns: Sequence[str], key: str) -> dict[str, Any]:
+def step_form(
+    step: type[Step], start: Mapping[str, Any], columns: Sequence[str], names: Names, key: str
+) -> dict[str, Any]:
     """Returns the values as they stand."""
     fields, values = form_fields(step), dict(start)
+
+    def ask(field: Parameter) -> None:
+        value, own_key = start[field.field], f"{key}-{field.field}"
+        if field.syntax.widget == "dataset":
+            picked = pick_dataset(field.title, names.id_of(value), own_key)
+            values[field.field] = picked and names.of(picked)
+        else:
+            values[field.field] = _ask(field, value, columns, own_key)
+
+    if step.verb == "window":
+        st.session_state.setdefault(f"formula-{key}-value-0", (start["value"] or [""])[0])
+        _offer_fill(columns, f"formula-{key}-value-0")
     extra = [field for field in fields if field.advanced]
     for field in fields[: len(fields) - len(extra)]:
-        values[field.field] = _ask(field, start[field.field], columns, f"{key}-{field.field}")
+        ask(field)
     if extra:
         in_use = any(start[field.field] != field.default for field in extra)
         with st.expander("More options", expanded=in_use, type="compact"):
             for field in extra:
-                values[field.field] = _ask(field, start[field.field], columns, f"{key}-{field.field}")
+                ask(field)
     return values
+
+
+def _offer_fill(columns: Sequence[str], formula_key: str) -> None:
+    """A way to write the first formula without knowing FILL."""
+    column, direction = as_fill(st.session_state.get(formula_key, "")) or (None, "down")
+    key = f"fill-{formula_key}-{column}-{direction}"  # so that both follow a formula that is typed
+
+    def write() -> None:
+        if chosen := st.session_state[key]:
+            st.session_state[formula_key] = fill_formula(chosen, st.session_state[f"{key}-way"])
+
+    with st.container(horizontal=True, vertical_alignment="bottom", wrap=False):
+        index = columns.index(column) if column in columns else None
+        st.selectbox("Fill the gaps in", columns, index, key=key, on_change=write, placeholder="A column")
+        ways = get_args(Direction)
+        st.segmented_control(
+            "Direction",
+            ways,
+            default=direction,
+            required=True,
+            format_func=str.title,
+            key=f"{key}-way",
+            on_change=write,
+        )
 
 
 def function_help(formula: str) -> None:
@@ -44,6 +85,8 @@ def _ask(field: Parameter, value: Any, columns: Sequence[str], key: str) -> Any:
     label, widget, help = field.title, field.syntax.widget, field.help and plain(field.help)
     if widget in ("column", "part", "order") and field.many:
         return _pick_columns(field, list(value or ()), columns, key)
+    if field.many and field.choices:
+        return tuple(st.multiselect(label, field.choices, value, lambda item: item.replace("_", " ").capitalize(), key))
     if field.many:
         return _ask_each(field, list(value or ()), columns, key)
     if widget in ("column", "choice"):
@@ -82,7 +125,8 @@ def _ask_each(field: Parameter, start: list[Any], columns: Sequence[str], key: s
 
 
 def _text(label: str, value: str | None, key: str, help: str | None, _columns: Sequence[str]) -> str:
-    return st.text_input(label, value or "", key=key, help=help, live=True, autocomplete="off")
+    st.session_state.setdefault(key, value or "")
+    return st.text_input(label, key=key, help=help, live=True, autocomplete="off")
 
 
 def _formula(label: str, value: str | None, key: str, help: str | None, columns: Sequence[str]) -> str:

@@ -1,0 +1,54 @@
+"""Beside the recipe: mending a broken step, and acting on Branch Outs."""
+
+import streamlit as st
+
+from core.matching import closest
+from core.wording import counted
+from core.workspace.branches import Batch
+from core.workspace.editing import Editing
+from core.workspace.editor import State
+
+from ..server.lifespan import workspace
+from .shell import go, plain, toasting_errors
+
+
+def mend(editing: Editing, state: State) -> None:
+    if not state.broken or (lost := state.broken.lost_column) is None:
+        return
+    with st.container(border=True, gap="xsmall"):
+        st.markdown(plain(f'Step {state.broken.index + 1} needs "{lost}". {editing.editor.why_broken(state) or ""}'))
+        names = state.end.names
+        meant = closest(lost, names)
+        instead = st.selectbox("Use this column instead", names, names.index(meant) if meant else None)
+        if st.button("Map the column", disabled=not instead, help="Adds a step that renames it.") and instead:
+            with toasting_errors():
+                editing.editor.map_column(state.broken.index, lost, instead)
+            st.rerun()
+
+
+@st.dialog("Delete this Branch Out?")
+def _delete_task(editing: Editing, index: int, batches: list[Batch]) -> None:
+    rows = counted(sum(batch.rows for batch in batches), "row")
+    also = st.checkbox(f"Also delete its {counted(len(batches), 'batch', 'batches')} ({rows}), for good")
+    if st.button("Delete the step", type="primary"):
+        with toasting_errors():
+            editing.handle("delete", index)
+            workspace().branches.delete_batches([batch.id for batch in batches if also])
+        st.rerun()
+
+
+def task_event(editing: Editing) -> None:
+    """An event of the recipe panel that a callback cannot finish."""
+    if not (event := st.session_state.pop("task_event", None)):
+        return
+    branches, dataset_id, index = workspace().branches, editing.editor.id, event["index"]
+    entry_id = editing.entry_id(index)
+    with toasting_errors():
+        if event["action"] == "publish":
+            branches.publish(dataset_id, entry_id)
+        elif event["action"] == "open" and (target := branches.standings(dataset_id)[entry_id].target):
+            go("dataset_details", id=target.id)
+        elif event["action"] == "delete" and (batches := branches.batches_made_by(dataset_id, entry_id)):
+            _delete_task(editing, index, batches)
+        elif event["action"] == "delete":
+            editing.handle("delete", index)

@@ -1,0 +1,134 @@
+"""Each flow as a graph."""
+
+from zoneinfo import available_timezones
+
+import streamlit as st
+
+from core.wording import counted
+from core.workspace.browsing import typed_path
+from core.workspace.flows import Flow
+from pages.components.graph import graph
+from pages.components.loss import show_loss
+from pages.components.pickers import pick_dataset
+from pages.components.shell import go, id_in_url, local_time, plain, showing_errors, toast
+from pages.server.lifespan import workspace
+
+
+@st.dialog("New flow")
+def create() -> None:
+    name = st.text_input("Name")
+    if st.button("Create", type="primary"):
+        with showing_errors():
+            go("flows", id=workspace().flows.create(name).id)
+
+
+@st.dialog("Import a flow file")
+def import_file() -> None:
+    file = st.file_uploader("A .flow.toml file", type="toml", max_upload_size=10)
+    data = st.text_input("Folder of its source files", help="You can also point each source elsewhere afterwards.")
+    if st.button("Import", type="primary", disabled=not file) and file:
+        with showing_errors():
+            go("flows", id=workspace().import_flow(file.getvalue(), typed_path(data)).id)
+
+
+@st.dialog("Add a dataset")
+def add_dataset(flow: Flow) -> None:
+    chosen = pick_dataset("Build a recipe on", None, "added")
+    if st.button("Add", type="primary", disabled=not chosen) and chosen:
+        with showing_errors():
+            go("transformer", id=workspace().datasets.wrangle(chosen, flow.id).id)
+
+
+@st.dialog("Rename the flow")
+def rename(flow: Flow) -> None:
+    name = st.text_input("Name", flow.name)
+    if st.button("Save", type="primary"):
+        with showing_errors():
+            workspace().flows.rename(flow.id, name)
+            st.rerun()
+
+
+@st.dialog("Schedule and alerts")
+def schedule(flow: Flow) -> None:
+    help = "Minute, hour, day, month and weekday. Leave it empty for no schedule."
+    cron = st.text_input("Run at (cron)", flow.cron, placeholder="30 7 * * 1-5", help=help)
+    zones, usual = sorted(available_timezones()), flow.zone if flow.cron else st.context.timezone
+    zone = st.selectbox("Time zone", zones, zones.index(usual if usual in zones else "UTC"))
+    st.caption("It runs while Prepwork does, with the recipes as they were last run or published.")
+    st.markdown("**When a scheduled run or a refresh fails**")
+    webhook, email = st.text_input("Post to this webhook", flow.webhook), st.text_input("Email", flow.email)
+    if st.button("Save", type="primary"):
+        with showing_errors():
+            workspace().flows.schedule(flow.id, cron, zone, webhook=webhook, email=email)
+            st.rerun()
+
+
+@st.dialog("Delete this flow?")
+def delete(flow: Flow) -> None:
+    flows = workspace().flows
+    own, loss = flows.datasets(flow.id), flows.loss(flow.id)
+    st.write(
+        f"Its {counted(len(own), 'dataset')} will be deleted, with all recipes and batches. Imported datasets stay."
+    )
+    show_loss(loss)
+    if st.button("Delete the flow", type="primary", icon=":material/delete:"):
+        with showing_errors():
+            flows.delete(flow.id, with_dependents=bool(loss.dependents or loss.affected))
+            toast(f'Deleted "{flow.name}".')
+            go("flows")
+
+
+def one_flow(flow: Flow) -> None:
+    with st.container(horizontal=True, vertical_alignment="center", gap="xsmall"):
+        st.header(plain(flow.name), anchor=False)
+        for label, dialog in {
+            "Add a dataset": add_dataset,
+            "Schedule": schedule,
+            "Rename": rename,
+            "Delete": delete,
+        }.items():
+            if st.button(label):
+                dialog(flow)
+        if st.button("Copy"):
+            go("flows", id=workspace().copy_flow(flow.id).id)
+        st.download_button(
+            "Export", lambda: workspace().export_flow(flow.id), f"{flow.name}.flow.toml", on_click="ignore"
+        )
+        if st.button("Run all", type="primary", icon=":material/play_arrow:"):
+            workspace().jobs.submit_flow(flow.id)
+            go("jobs")
+    nodes, edges = workspace().graph(flow.id)
+    if nodes:
+        graph(nodes, edges)
+    else:
+        st.info("This flow is empty. Add a dataset to it.", icon=":material/account_tree:")
+    if flow.next_run_at:
+        st.caption(f"Runs at `{flow.cron}` in {plain(flow.zone)}. Next: {local_time(flow.next_run_at)}, your time.")
+    for node in (node for node in nodes if node.is_broken):
+        st.error(plain(f"{node.name}: {node.problem}"), icon=":material/error:")
+
+
+def show() -> None:
+    flows = {flow.id: flow for flow in workspace().flows.all()}
+    shown = workspace().flows.get(id_in_url("flow")) if "id" in st.query_params else next(iter(flows.values()), None)
+    with st.container(horizontal=True, vertical_alignment="center"):
+        st.title("Flows", anchor=False, width="content")
+        if shown:
+            index = list(flows).index(shown.id)
+            picked = st.selectbox(
+                "Flow", flows, index, lambda id: flows[id].name, label_visibility="collapsed", width=320
+            )
+            if picked != shown.id:
+                go("flows", id=picked)
+        st.space("stretch")
+        if st.button("Import a flow file", icon=":material/upload:"):
+            import_file()
+        if st.button("New flow", icon=":material/add:"):
+            create()
+    if shown:
+        one_flow(shown)
+    else:
+        st.info("No flows yet. One is made when you import data to wrangle it.", icon=":material/account_tree:")
+
+
+show()
