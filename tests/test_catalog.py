@@ -4,10 +4,10 @@ from contextlib import closing
 import pytest
 from alembic.autogenerate import compare_metadata
 from alembic.migration import MigrationContext
-from prepwork.core.catalog.catalog import Catalog
-from prepwork.core.catalog.tables import Record
 
 import prepwork
+from prepwork.core.catalog.catalog import Catalog
+from prepwork.core.catalog.tables import Record
 
 
 def test_the_migrations_make_the_tables_that_the_code_declares(workspace, home):

@@ -36,6 +36,12 @@ def test_the_flow_file_example_runs(folder, file):
     assert (folder / "revenue.csv").read_text() == "region,revenue\nnorth,4.5\n"
 
 
+def test_both_ways_to_insert_metadata_fill_every_row(run):
+    about = {"about": "source_system,source_author,source_date_create\nExcel,Joe Guy,12/9/15\n"}
+    results = [run("key,region\n2,n\n1,s\n", way, others=about) for way in blocks("combining.md", "wrangle")]
+    assert [result["source_system"] for result in results] == [["Excel", "Excel"]] * 2
+
+
 def test_links_lead_somewhere():
     for page in [ROOT / "README.md", *ROOT.glob("docs/*.md")]:
         for target in re.findall(r"\]\((?!https:)([^)#]+)", page.read_text(encoding="utf-8")):

@@ -105,8 +105,8 @@ def copy_flow(parts: Parts, flow_id: int) -> Flow:
                 save_version(session, copy, recipe, ids.get(original.input_id, original.input_id), parts.user)
         tasks = select(Branch).where(col(Branch.dataset_id).in_(ids), col(Branch.target_id).in_(ids))
         for task in session.exec(tasks.order_by(col(Branch.id))).all():  # so that the batches come in the same order
-            ends = {"dataset_id": ids[task.dataset_id], "target_id": ids[task.target_id]}
-            session.add(Branch(**ends, entry_id=task.entry_id, created_by=parts.user))
+            own, target = ids[task.dataset_id], ids[task.target_id]
+            session.add(Branch(dataset_id=own, entry_id=task.entry_id, target_id=target, created_by=parts.user))
     return flow
 
 

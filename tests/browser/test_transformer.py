@@ -1,7 +1,7 @@
 import pytest
 from playwright.sync_api import expect
-from prepwork.core.steps import STEPS
 
+from prepwork.core.steps import STEPS
 from tests.browser.driving import User
 from tests.steps.test_declarations import ORDERS, OWN
 

@@ -4,11 +4,11 @@ import polars as pl
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
+
+import prepwork
 from prepwork.core.steps.derive import Derive
 from prepwork.core.storage import readers
 from prepwork.core.workspace.demo import messy_orders
-
-import prepwork
 from tests.waiting import wait_for
 
 STEPS = [

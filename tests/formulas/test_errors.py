@@ -1,9 +1,9 @@
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
-from prepwork.core.formulas import FUNCTIONS
 
 from prepwork import PrepworkError
+from prepwork.core.formulas import FUNCTIONS
 
 DATA = {"region": ["north", None], "price": ["1.5", "-2"], "sold": ["2026-01-02", None]}
 

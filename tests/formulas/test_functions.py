@@ -1,9 +1,9 @@
 import time
 
 import pytest
-from prepwork.core.formulas import FUNCTIONS
 
 from prepwork import PrepworkError
+from prepwork.core.formulas import FUNCTIONS
 
 
 @pytest.mark.parametrize("name", FUNCTIONS)

@@ -1,12 +1,12 @@
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
+
+from prepwork import PrepworkError
 from prepwork.core.formulas import Pattern, SortKey
 from prepwork.core.recipes.recipe import Recipe
 from prepwork.core.recipes.wrangle import parse_step, write_step
 from prepwork.core.steps import STEPS
-
-from prepwork import PrepworkError
 
 names = st.text(min_size=1) | st.sampled_from(["true", "*", "a~b", "-x", "{a}", "a\\", "col", "2020", "a\\n"])
 

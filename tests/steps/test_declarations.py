@@ -1,4 +1,5 @@
 import pytest
+
 from prepwork.core.recipes.forms import form_values, search_steps, step_from_form
 from prepwork.core.recipes.wrangle import parse_step, write_step
 from prepwork.core.steps import STEPS

@@ -3,10 +3,10 @@ from decimal import Decimal
 
 import polars as pl
 import pytest
-from prepwork.core.storage import excel_writer
 from python_calamine import CalamineWorkbook
 
 import prepwork
+from prepwork.core.storage import excel_writer
 
 DATA = {
     "zip": ["00501", "90210"],

@@ -4,9 +4,9 @@ import sys
 from datetime import timedelta
 
 import pytest
-from prepwork.core.jobs import queue
 
 import prepwork
+from prepwork.core.jobs import queue
 from tests.waiting import wait_for
 
 # Quick on the sample, then minutes on the rest.
