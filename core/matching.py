@@ -1,7 +1,8 @@
 """Names that are nearly the same, and names that must differ."""
 
 import re
-from collections.abc import Container, Iterable
+from collections import Counter
+from collections.abc import Collection, Container, Iterable
 from difflib import get_close_matches
 from itertools import count
 
@@ -11,6 +12,13 @@ def closest(name: str, known: Iterable[str]) -> str | None:
     by_spelling = {other.casefold(): other for other in known}
     near = get_close_matches(name.casefold(), by_spelling, n=1, cutoff=0.6)
     return by_spelling[near[0]] if near else None
+
+
+def respelled(names: Collection[str], known: Collection[str]) -> dict[str, str]:
+    """Names that are known ones in another letter case, where that can be told: one of each, and neither has a twin."""
+    ours, theirs = (Counter(name.casefold() for name in side) for side in (names, known))
+    spelling = {name.casefold(): name for name in known if theirs[name.casefold()] == ours[name.casefold()] == 1}
+    return {name: spelling[name.casefold()] for name in names if spelling.get(name.casefold(), name) != name}
 
 
 def near_names(names: Iterable[str], known: Iterable[str]) -> dict[str, str]:

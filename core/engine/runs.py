@@ -18,7 +18,7 @@ from ..storage.source import Source
 from ..table import Finding, Others, Table, Texts
 from ..wording import counted, file_size
 from .lineage import Batches, Lineage, Stored
-from .staging import Staging
+from .staging import Loaded, Staging
 from .stepping import apply_entry, blaming, collect_with, context_for, doubt_about, stacked
 
 Progress = Callable[[float, str], None]
@@ -135,11 +135,11 @@ class Run:
                 tables = [writers.read_table(p.path) if isinstance(p, Stored) else self.plan(p) for p in parts]
                 return stacked(batches, tables, self.context)
             case source:
-                table = self._load(source).assume(lineage.recipe.types)
+                table = self._load(source).as_known(lineage.recipe.types)
                 self._untyped += [_Untyped(lineage.id, SOURCE, *column) for column in table.untyped().items()]
                 return table
 
-    def _load(self, source: Source) -> Table:
+    def _load(self, source: Source) -> Loaded:
         def reading(path: Path) -> None:
             size = f" ({file_size(path.stat().st_size)})" if path.is_file() else ""
             self.progress(0.02 + 0.38 * source.files.index(path) / len(source.files), f"Reading {path.name}{size}")
@@ -147,7 +147,7 @@ class Run:
         loaded = self.staging.load(source, self.context, reading)
         self._rows_in += loaded.rows
         self._notes += loaded.notes
-        return loaded.table
+        return loaded
 
     def _sink(self, sink: Callable[[Table], pl.LazyFrame]) -> Report:
         rows_out = 0

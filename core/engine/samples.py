@@ -138,7 +138,7 @@ class Samples:
                 facts = Facts(rows, frame.height, rows == frame.height, [], {}, [], [])
             case source:
                 loaded = self._staging.first_rows(source, SAMPLE_ROWS, context)
-                table, first = loaded.table.assume(lineage.recipe.types), loaded.readings[0]
+                table, first = loaded.as_known(lineage.recipe.types), loaded.readings[0]
                 frame, found = table.frame.collect().rechunk(), first.found.model_dump()
                 facts = Facts(loaded.rows, frame.height, loaded.complete, loaded.notes, found, first.sheets, [])
         return Sample(key, frame, describe(table), facts)

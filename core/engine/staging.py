@@ -3,12 +3,13 @@
 import json
 from collections.abc import Callable, Sequence
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 import polars as pl
 
 from ..errors import PrepworkError
+from ..matching import respelled
 from ..recipes.recipe import Types, types_from_json, types_to_json
 from ..storage import readers, writers
 from ..storage.source import Head, Reading, ReadOptions, Source, field, identity
@@ -31,6 +32,13 @@ class Loaded:
     @property
     def rows(self) -> int:
         return sum(reading.rows for reading in self.readings)
+
+    def as_known(self, types: Types) -> Table:
+        """With the types that a recipe froze, and with its names where the file now has them in another letter case."""
+        same = respelled(self.table.names, types)
+        return self.table.with_columns(replace(c, name=same.get(c.name, c.name)) for c in self.table.columns).assume(
+            types
+        )
 
 
 @dataclass(frozen=True)
@@ -125,11 +133,17 @@ class Staging:
 
 
 def _stack(source: Source, parts: Sequence[tuple[Reading, pl.LazyFrame]], context: Context) -> Loaded:
-    names = list(dict.fromkeys(name for reading, _ in parts for name in reading.names))
-    stored = {name: field(position) for position, name in enumerate(names)}
+    stored: dict[str, str] = {}
+    own_names = []
+    for reading, _ in parts:
+        same = respelled(reading.names, stored)
+        own_names.append([same.get(name, name) for name in reading.names])
+        for name in own_names[-1]:
+            stored.setdefault(name, field(len(stored)))
+    names = list(stored)
     frames, notes = [], []
-    for path, (reading, frame) in zip(source.files, parts, strict=True):
-        own = {name: pl.col(field(position)) for position, name in enumerate(reading.names)}
+    for path, (reading, frame), called in zip(source.files, parts, own_names, strict=True):
+        own = {name: pl.col(field(position)) for position, name in enumerate(called)}
         origin = {FILE: pl.lit(path.as_posix()), SHEET: pl.lit(reading.found.sheet, pl.String)}
         cells = (own.get(name, pl.lit(None, pl.String)).alias(stored[name]) for name in names)
         frames.append(frame.select(ROW, *cells, **origin))

@@ -37,6 +37,7 @@ class _Dialect:
     encoding: str
     separator: str
     layout: Layout
+    spaced: bool = False  # a space follows every separator, and belongs to it
 
     @property
     def found(self) -> ReadOptions:
@@ -116,7 +117,13 @@ def _sniff(data: bytes, options: ReadOptions) -> _Dialect:
     if len(candidates) > 1 and (len(layout.names) == 1 or not _regularity(lines, separator)[-1]):
         separator = _ONE_COLUMN
         layout = find_layout(list(islice(_Rows(lines, separator), looked_at)), options.header_row)
-    return _Dialect(encoding, separator, layout)
+    rows = [
+        row
+        for row in islice(_Rows(lines, separator), layout.header_row - 1 if layout.header_row else 0, looked_at)
+        if filled(row)
+    ]
+    spaced = len(rows) > 1 and all(row[1:] and all(cell[:1] in ("", " ") for cell in row[1:]) for row in rows)
+    return _Dialect(encoding, separator, layout, spaced and all(rows[0]))
 
 
 def _regularity(lines: list[str], separator: str) -> tuple[bool, bool, float]:
@@ -134,8 +141,9 @@ def _read(
 ) -> tuple[Reading, pl.DataFrame, _Rows]:
     layout = dialect.layout
     rows = _Rows(_lines(data, dialect.encoding), dialect.separator)
+    cells = ([*row[:1], *(cell.removeprefix(" ") for cell in row[1:])] for row in rows) if dialect.spaced else rows
     try:
-        frame = to_frame(islice(rows, most and most + layout.header_row), layout)
+        frame = to_frame(islice(cells, most and most + layout.header_row), layout)
     except UnicodeError as error:
         raise PrepworkError(
             f"it is not {dialect.encoding} text after row {len(rows.widths):,}. Set the encoding."
@@ -197,7 +205,7 @@ def stage(path: Path, options: ReadOptions, target: Path) -> Reading:
 
 def _stage_with_polars(path: Path, dialect: _Dialect, target: Path) -> Reading | None:
     layout, width = dialect.layout, len(dialect.layout.names)
-    if width < 2 or not layout.names[-1].strip():
+    if dialect.spaced or width < 2 or not layout.names[-1].strip():
         return None
     separator = f"\\x{ord(dialect.separator):02x}"
     cell = rf'(?:[^"{separator}\r\x00]*|"(?:[^"\r\x00]|"")*")'

@@ -13,6 +13,7 @@ from ..engine.staging import Survey
 from ..errors import ConflictError, PrepworkError, StepError
 from ..insight.view import Effect, effect
 from ..jobs.lineages import Lineages, freeze, recipe_of
+from ..matching import respelled
 from ..recipes.recipe import SOURCE, Entry, Recipe
 from ..recipes.wrangle import parse_step, write_step
 from ..steps import Step
@@ -243,9 +244,11 @@ class Editor:
     def _settle_types(self) -> Survey | None:
         """Freeze the source's types, as soon as it has been read in full."""
         survey, lineage = self._sources.survey(self.id), self._lineage()
-        if survey and isinstance(lineage.input, Source) and not survey.types.keys() <= lineage.recipe.types.keys():
-            with self._parts.catalog.writing() as session:
-                freeze(session, fetch(session, Dataset, self.id).version_id, {SOURCE: survey.types})
+        if survey and isinstance(lineage.input, Source):
+            known = {*lineage.recipe.types, *respelled(survey.types, lineage.recipe.types)}
+            if new := {name: type for name, type in survey.types.items() if name not in known}:
+                with self._parts.catalog.writing() as session:
+                    freeze(session, fetch(session, Dataset, self.id).version_id, {SOURCE: new})
         return survey
 
 

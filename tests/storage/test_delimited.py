@@ -19,6 +19,7 @@ LARGE = "n,item,stock\n" + "1,plain item with a long name,5\n" * 50_000
         CLEAN.replace(",", ";"),
         CLEAN.replace(",", "\t"),
         CLEAN.replace(",", "|"),
+        CLEAN.replace(",", ", "),
         CLEAN.replace("\n", "\r\n"),
         CLEAN.replace("\n", "\r"),
         CLEAN.replace("\n", ",\n"),
@@ -103,7 +104,7 @@ def test_one_column_keeps_its_commas_and_its_missing_values(run):
 
 
 def test_files_are_stacked_by_name(run, file):
-    result = run([file("a,b\n1,2\n", "jan.csv"), file("b,c,a\n3,4,5\n", "q[1].csv")])
+    result = run([file("a,b\n1,2\n", "jan.csv"), file("B,c,a\n3,4,5\n", "q[1].csv")])
     assert result.rows == [["1", "2", None], ["5", "3", "4"]]
     assert result.warns('jan.csv: it lacks "c"')
 

@@ -83,3 +83,11 @@ def test_an_inferred_integer_takes_decimals_later(wrangled, file):
     editor = wrangled({"x": [1]}, "aggregate value: SUM(x)")
     file({"x": [1, "12.50"]})
     assert editor.sample().view.to_frame().item() == "13.5"
+
+
+def test_a_header_in_another_letter_case_changes_nothing(workspace, wrangled, file):
+    editor = wrangled("sold,n\n13/02/2026,1\n", "derive value: MONTH(sold) as: 'm'")
+    file("SOLD,N\n01/02/2026,1\n")
+    sample, job = editor.state().end, workspace.jobs.run(editor.id)
+    assert sample.view.to_frame().equals(workspace.jobs.head(job.id).to_frame())
+    assert sample.view.to_frame().to_dicts() == [{"sold": "01/02/2026", "m": "2", "n": "1"}]
