@@ -23,9 +23,10 @@ class SourceMissingError(PrepworkError):
 
 
 class MissingColumnError(PrepworkError):
-    def __init__(self, column: str, hint: str) -> None:
-        self.column = column
-        super().__init__(f'no column "{column}".{hint}')
+    def __init__(self, column: str, hint: str, dataset: str | None = None) -> None:
+        self.column, self.hint, self.dataset = column, hint, dataset  # None is the step's own input
+        whose = f'"{dataset}" has ' if dataset else ""
+        super().__init__(f'{whose}no column "{column}".{hint}')
 
 
 class IncompleteError(PrepworkError):
@@ -52,10 +53,10 @@ class StepError(PrepworkError):
         super().__init__(f"Step {index + 1} ({verb}): {cause}")
 
     @property
-    def lost_column(self) -> str | None:
-        """The column that the step wants of its own input, if the lack of one is the cause."""
+    def lost(self) -> MissingColumnError | None:
+        """The lack of a column, if that is the cause."""
         lack = self.cause.__cause__ if isinstance(self.cause, PlacedError) else self.cause
-        return lack.column if isinstance(lack, MissingColumnError) else None
+        return lack if isinstance(lack, MissingColumnError) else None
 
 
 @contextmanager

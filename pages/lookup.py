@@ -6,13 +6,14 @@ from core.steps.joining import CURRENT, Of
 from core.steps.lookup import Lookup
 from core.workspace.wizard import Wizard
 from pages.components.match_report import key_options, match_report
-from pages.components.pickers import pick_dataset
+from pages.components.pickers import also, pick_dataset
 from pages.components.shell import showing_errors
 from pages.components.wizard_frame import Frame, open_wizard
 
 
 def column(label: str, names: list[str], value: str | None) -> str | None:
-    return st.selectbox(label, names, names.index(value) if value in names else None)
+    options = also(names, value)
+    return st.selectbox(label, options, options.index(value) if value else None)
 
 
 def choose(wizard: Wizard) -> Lookup | None:
@@ -27,8 +28,8 @@ def choose(wizard: Wizard) -> Lookup | None:
     usual = (old.col.column, old.key.column) if old else next(iter(wizard.suggested_keys(other_id)), (None, None))
     ours, key = column("Column to look up", wizard.before.names, usual[0]), column("Find it in", theirs, usual[1])
     options = key_options(old)
-    taken = [own for own in (old.take if old else ()) if own in theirs]
-    take = tuple(st.multiselect("Columns to bring in", theirs, taken, placeholder="All the others"))
+    taken = old.take if old else ()
+    take = tuple(st.multiselect("Columns to bring in", also(theirs, *taken), taken, placeholder="All the others"))
     return Lookup(with_=name, col=Of(CURRENT, ours), key=Of(name, key), take=take, **options) if ours and key else None
 
 

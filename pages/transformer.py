@@ -136,7 +136,7 @@ def until_done(dataset_id: int, running: list[str], *, reading: bool) -> None:
     """Redraws when the worker has read the source, or finished a Branch Out."""
     with suppress(PrepworkError):
         tasks = workspace().branches.standings(dataset_id)
-        finished = any(id not in tasks or tasks[id].condition != "running" for id in running)
+        finished = any(id not in tasks or not tasks[id].is_busy for id in running)
         if finished or (reading and workspace().sources.survey(dataset_id)):
             st.rerun()
 
@@ -196,7 +196,7 @@ def show() -> None:
                     f":orange[{counted(len(notes), 'thing')} to check]", icon=":material/warning:", type="tertiary"
                 ):
                     show_warnings(notes, most=8)
-    running = [id for id, task in tasks.items() if task.condition == "running"]
+    running = [id for id, task in tasks.items() if task.is_busy]
     if running or not state.survey:
         until_done(state.dataset.id, running, reading=not state.survey)
 

@@ -87,14 +87,15 @@ def show() -> None:
     frame, step = Frame.draw("Union", wizard.dataset.id), None
     with frame.choices, showing_errors():
         step = choose(wizard, old, exceptions)
-        if exceptions:
-            st.button("Undo all adjustments", type="tertiary", on_click=exceptions.clear)
         if step:
             aligned = wizard.align(step)
-            suggest(aligned, exceptions)
+            with st.container():  # so that what follows keeps its place, and stays open
+                suggest(aligned, exceptions)
             adjust(step, aligned, exceptions)
             with frame.outcome:
                 overview(wizard, step, aligned)
+    if exceptions:  # also when one of them is what fails
+        frame.choices.button("Undo all adjustments", on_click=exceptions.clear)
     frame.finish(wizard, step, "Choose the datasets whose rows go below this one's.")
 
 

@@ -137,6 +137,7 @@ class Batch(Record, table=True):
     file: str
     rows: int
     content: str
+    origins: list[str] = Field(sa_type=JSON)  # each imported dataset behind it, with the hash of its content then
     columns: dict[str, list[str] | None] = Field(sa_type=JSON)
     imported: dict[str, str] = Field(sa_type=JSON)  # when each source file was
     suspended: bool = False

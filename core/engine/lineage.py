@@ -19,6 +19,7 @@ class Stored:
     path: Path
     rows: int
     content: str  # a hash
+    origins: tuple[str, ...]
     imported: Mapping[str, datetime]
 
 

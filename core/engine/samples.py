@@ -104,7 +104,7 @@ class Samples:
             sample = self._remember(self._input(lineage, keys[0], context))
         broken = None
         for index in range(done, len(entries)):
-            others = _Sampled(self, lineage)
+            others = _Sampled(self, lineage, index, is_sample=not sample.facts.complete)
             try:
                 sample = self._remember(_apply(sample, index, entries[index], keys[index + 1], context, others))
             except StepError as error:
@@ -167,8 +167,8 @@ class Samples:
 class _Sampled(Others):
     most_rows = 5 * SAMPLE_ROWS
 
-    def __init__(self, samples: Samples, lineage: Lineage) -> None:
-        self._samples, self._lineage = samples, lineage
+    def __init__(self, samples: Samples, lineage: Lineage, index: int, *, is_sample: bool) -> None:
+        self._samples, self._lineage, self._index, self.is_sample = samples, lineage, index, is_sample
         self.complete = True  # whether the step has had all the rows that a job would give it
 
     def whole(self, name: str) -> Table:
@@ -180,6 +180,9 @@ class _Sampled(Others):
         sample = self._samples.result(self._lineage.other(name))
         self.complete &= sample.facts.complete
         return sample.view.table
+
+    def all_own_rows(self, table: Table) -> Table:
+        return replace(self._samples.wholes.before(self._lineage, self._index), context=table.context)
 
     def stopped_short(self) -> None:
         self.complete = False

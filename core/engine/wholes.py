@@ -1,7 +1,11 @@
 """Whole datasets for the Transformer. A join must match a sample against all of the other side, or miss most keys."""
 
+from dataclasses import replace
 from pathlib import Path
 
+from ..recipes.recipe import Entry
+from ..steps.hide import Show
+from ..steps.selectors import Like
 from ..storage import writers
 from ..table import Table
 from .cache import DiskCache, MemoryCache
@@ -38,6 +42,12 @@ class Wholes:
                 table = writers.read_table(self._disk.folder / key)
             self._tables.add(key, table, 1)
         return table
+
+    def before(self, lineage: Lineage, index: int) -> Table:
+        """What a step is given, hidden columns too."""
+        start = lineage.before(index)
+        shown = (Entry(Show(col=(Like("*"),))),) if start.recipe.entries else ()
+        return self.table(replace(start, recipe=replace(start.recipe, entries=start.recipe.entries + shown)))
 
     def purge(self) -> None:
         self._tables.purge()

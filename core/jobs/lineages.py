@@ -85,6 +85,7 @@ class Lineages:
                 self._home.batches(dataset.id) / batch.file,
                 batch.rows,
                 batch.content,
+                tuple(batch.origins),
                 {path: datetime.fromisoformat(moment) for path, moment in batch.imported.items()},
             )
             for batch in batches_of(self._session, dataset.id)

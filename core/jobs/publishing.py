@@ -19,6 +19,7 @@ from ..storage import writers
 from ..storage.atomic import replacing
 from ..storage.source import Source
 from ..table import DataType, Table, Texts
+from ..table.types import spelled_differently
 from ..wording import counted, listed
 from . import queue
 from .home import Home
@@ -97,6 +98,7 @@ class Publication:
             file=rows.name,
             rows=report.rows_out,
             content=writers.content_hash(table),
+            origins=self._origins(inputs),
             columns=column_types(table),
             imported={path: moment.isoformat() for path, moment in run.context.imported.items()},
             created_by=self._job.created_by,
@@ -105,33 +107,37 @@ class Publication:
             if not (job := queue.running(session, self._job.id)):
                 return ""
             branch = fetch(session, Branch, self._branch.id)
-            message, replaced = self._place(session, branch, batch, rows, inputs)
+            message, replaced, warnings = self._place(session, branch, batch, rows)
             branch.versions = freeze_all(session, self._versions, run.inferred())
             branch.target_id, branch.reads, branch.seen = self._target.id, self._reads, self._seen
             branch.inputs, branch.output = inputs, batch.content
-            job.rows_in, job.rows_out, job.warnings = report.rows_in, report.rows_out, report.warnings
+            job.rows_in, job.rows_out, job.warnings = report.rows_in, report.rows_out, report.warnings + warnings
             queue.end(job, Status.DONE, message)
         for file in replaced:
             discard(self._home.batches(self._target.id) / file)
         return message
 
-    def _place(
-        self, session: Session, branch: Branch, new: Batch, rows: Path, inputs: dict[str, str]
-    ) -> tuple[str, list[str]]:
-        """Returns what it did, and the files that are no longer needed."""
+    def _superseded(self, own: list[Batch], new: Batch) -> list[Batch]:
+        """Under Combine, a batch is only ever replaced by other rows from the same data: an edit corrects it."""
         assert self._lineage.branch
+        if self._lineage.branch.mode == "Replace":
+            return own
+        if not self._is_edit:  # of this recipe, that is. One upstream may have been.
+            return [batch for batch in own[-1:] if batch.origins == new.origins]
+        data = set(new.origins)  # an edit may also have added or removed a dataset
+        return [batch for batch in own if set(batch.origins) <= data or set(batch.origins) >= data][-1:]
+
+    def _place(self, session: Session, branch: Branch, new: Batch, rows: Path) -> tuple[str, list[str], list[str]]:
+        """Returns what it did, the files that are no longer needed, and warnings."""
         batches = batches_of(session, self._target.id)
         own = [batch for batch in batches if batch.branch_id == branch.id]
-        if new.content == branch.output and (own or not self._is_edit):
-            return UNCHANGED, []
-        source = next(iter(inputs))
-        is_new_data = source not in branch.inputs or any(
-            branch.inputs.get(id, hash) != hash for id, hash in inputs.items()
-        )
-        # An edit of the recipe corrects the last batch. Only new data is a reason for another.
-        replaced = own if self._lineage.branch.mode == "Replace" else [] if is_new_data else own[-1:]
-        kept = [batch for batch in batches if batch not in replaced]
-        self._check_types(new, merged_columns(kept))
+        replaced = self._superseded(own, new)
+        if [batch.content for batch in replaced or own[-1:]] == [new.content]:
+            (replaced or own)[-1].origins = new.origins
+            return UNCHANGED, [], []
+        if new.content == branch.output and not self._is_edit:  # its batch was deleted on purpose
+            return UNCHANGED, [], []
+        warnings = self._check_columns(new, merged_columns([batch for batch in batches if batch not in replaced]))
         files = [batch.file for batch in replaced]
         for batch in replaced[1:]:
             session.delete(batch)
@@ -144,9 +150,10 @@ class Publication:
         self._home.batches(self._target.id).mkdir(parents=True, exist_ok=True)
         rows.replace(self._home.batches(self._target.id) / rows.name)
         did = "Replaced its batch with" if replaced else "Added a batch of"
-        return f'{did} {counted(new.rows, "row")} in "{self._target.name}".', files
+        return f'{did} {counted(new.rows, "row")} in "{self._target.name}".', files, warnings
 
-    def _check_types(self, new: Batch, there: Columns) -> None:
+    def _check_columns(self, new: Batch, there: Columns) -> list[str]:
+        """Against the other batches'. Refuses another type, and returns warnings about all else that differs."""
         for name, words in new.columns.items():
             if not same_type(words, there.get(name)):
                 ours, theirs = (DataType.named(each or []).kind.label for each in (words, there[name]))
@@ -154,6 +161,19 @@ class Publication:
                     f'"{name}" is {ours} here and {theirs} in "{self._target.name}", and only columns of the same type '
                     "match. Change its type, or edit the Branch Out and give it another column."
                 )
+        both = {name: (words, old) for name, words in new.columns.items() if words and (old := there.get(name))}
+        differences = {
+            "Not in the other batches, and missing in their rows": new.columns.keys() - there.keys() if there else (),
+            "Only in the other batches, and missing in these rows": there.keys() - new.columns.keys(),
+            "Written in another format than in the other batches": [
+                name for name, pair in both.items() if spelled_differently(map(DataType.named, pair))
+            ],
+        }
+        return [f"{how}: {listed(sorted(names), most=12)}." for how, names in differences.items() if names]
+
+    def _origins(self, inputs: dict[str, str]) -> list[str]:
+        own = [f"{id}:{inputs[str(id)]}" for id, root in self._roots.items() if isinstance(root, Source)]
+        return sorted({*own, *(origin for batch in self._lineage.stored for origin in batch.origins)})
 
     def _content(self, root: Source | Batches) -> str:
         if isinstance(root, Source):

@@ -6,6 +6,7 @@ from pydantic import Field
 from ..errors import PrepworkError
 from ..table import Table
 from .parameters import Name, Pair
+from .selectors import selected
 from .step import Step
 
 
@@ -19,6 +20,7 @@ class BranchOut(Step):
     title = "Branch Out to Dataset"
     known_as: ClassVar[tuple[str, ...]] = ("save as dataset", "publish", "merge and branch out", "append to dataset")
     wizard = "branch_out"
+    columns_are_known: ClassVar[bool] = True
     not_in_form: ClassVar = ("to", "mode", "match", "omit")
 
     to: Name = Field(title="The generated dataset")
@@ -44,6 +46,8 @@ class BranchOut(Step):
         """The batch."""
         rows = self.rows(table)
         names = {rows.column(own).name: there for own, there in self.match}
+        if self.columns_are_known:  # else a renamed column that must stay out would slip in
+            selected(rows, [name for name in self.omit if name not in table.names])
         kept = [replace(c, name=names.get(c.name, c.name)) for c in rows.columns if c.name not in self.omit]
         if len({column.name for column in kept}) < len(kept):
             raise PrepworkError(f'two columns would go to the same column of "{self.to}".')

@@ -20,6 +20,7 @@ class Crosstab(BranchOut):
     verb = "crosstab"
     title = "Crosstab"
     known_as: ClassVar = ("cross tabulation", "summary table")
+    columns_are_known = False  # they come and go with the values
 
     group: Columns = Field(default=(), title="One row for each")
     col: Columns = Field(default=(), title="One column for each value of")

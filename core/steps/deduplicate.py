@@ -28,5 +28,6 @@ class Deduplicate(Step):
         return ByKey(self.col or (Like("*"),))
 
     def apply(self, table: Table) -> Table:
-        compared = [table.text(name) for name in selected(table, self.col) or table.names]
+        # The stored cells: where formats were blended, the same text may hold two values.
+        compared = [table.cells(name).expr for name in selected(table, self.col) or table.names]
         return table.with_rows(table.with_places().unique(compared, keep="first").sort(PLACE), numbered=True)

@@ -62,6 +62,11 @@ class Join(Step):
     def conditions(self) -> tuple[Condition, ...]:
         return self.row
 
+    def has_sides_like(self, other: "Join") -> bool:
+        """Whether the columns chosen for this make sense for the other."""
+        (_, matches, _, right), (_, other_matches, _, other_right) = JOIN_TYPES[self.type], JOIN_TYPES[other.type]
+        return self.type == other.type or (matches and other_matches and right >= other_right)
+
     def usual_columns(self, ours: list[str], theirs: list[str]) -> tuple[list[str], list[str]]:
         """Of each side, those that say something: a key that must be equal need not be there twice."""
         _, keeps_matches, keeps_left, keeps_right = JOIN_TYPES[self.type]
@@ -79,7 +84,7 @@ class Join(Step):
     def apply(self, table: Table) -> Table:
         pairing, others = self.pairing(table), table.context.others
         _, keeps_matches, keeps_left, keeps_right = JOIN_TYPES[self.type]
-        only_right = pairing.unmatched(RIGHT) if keeps_right else None
+        only_right = self._only_right(table, pairing) if keeps_right else None
         if keeps_matches and others.most_rows and pairing.keep_within(others.most_rows):
             others.stopped_short()
         if not keeps_matches:
@@ -93,6 +98,17 @@ class Join(Step):
         columns = self._columns(pairing)
         result, names = replace(result, frame=frame).freed([c.name for c in columns], giving_up=result.names)
         return result.with_columns(replace(column, name=name) for column, name in zip(columns, names, strict=True))
+
+    def _only_right(self, table: Table, pairing: Pairing) -> pl.LazyFrame:
+        """A sample cannot tell these: their match may be among the rows that it lacks."""
+        others = table.context.others
+        if not others.is_sample:
+            return pairing.unmatched(RIGHT)
+        if JOIN_TYPES[self.type][1]:
+            pairing.notes.append(f'the rows that only "{self.with_}" has are not in the sample. A job adds them.')
+            return pairing.right.head(0)
+        unmatched = self.pairing(others.all_own_rows(table)).unmatched(RIGHT).select(RIGHT)
+        return pairing.right.join(unmatched, on=RIGHT, how="semi", maintain_order="left")
 
     def _reported(self, joined: Table) -> Table:
         if self.type == "cross":

@@ -80,7 +80,7 @@ def column_of(other: Table, dataset: str, name: str) -> Column:
     try:
         return other.column(name)
     except MissingColumnError as error:
-        raise PrepworkError(f'"{dataset}" has {error}') from None
+        raise MissingColumnError(name, error.hint, dataset) from None
 
 
 def check_side(side: Of, dataset: str) -> None:

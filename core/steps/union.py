@@ -9,6 +9,7 @@ from ..formulas.spelling import quote, quote_column
 from ..matching import free_name
 from ..table import Table
 from ..table.stacking import Alignment, stack
+from ..table.types import spelled_differently
 from ..wording import listed
 from .joining import column_of
 from .parameters import Dataset, Syntax
@@ -74,7 +75,9 @@ class Union(Step):
                 raise PrepworkError("the datasets share no column.")
         result = stack(tables, aligned)
         for name, conflict in type_conflicts(tables, aligned).items():
-            result = result.note(f'"{name}" mixes {conflict}. Every value is kept as it was written.')
+            result = result.note(f'"{name}" mixes {conflict}. Every cell keeps its text and its meaning.')
+        for name in sorted(name for name in _hidden(table) if any(aligned.get(name, [])[1:])):
+            result = result.note(f'"{name}" is hidden, so what the other datasets have in it is hidden too.')
         return result
 
 
@@ -86,7 +89,8 @@ def type_conflicts(tables: Sequence[Table], aligned: Alignment) -> dict[str, str
     conflicts = {}
     for name, sources in aligned.items():
         met = [table.cells(source) for table, source in zip(tables, sources, strict=True) if source is not None]
-        kinds = dict.fromkeys(cells.type.kind.family.label for cells in met if not cells.is_empty)
-        if len(kinds) > 1:
-            conflicts[name] = listed(kinds)
+        types = dict.fromkeys(cells.type for cells in met if not cells.is_empty)
+        kinds = dict.fromkeys(type.kind.family.label for type in types)
+        if len(kinds) > 1 or spelled_differently(types):
+            conflicts[name] = listed(kinds if len(kinds) > 1 else types)
     return conflicts

@@ -53,9 +53,9 @@ class _Hasher(io.BytesIO):
 
 
 def content_hash(table: Table) -> str:
-    """Of the table as CSV, since Polars' own hashes change with its version."""
+    """Of the table as CSV, since Polars' own hashes change with its version. The order of columns does not count."""
     hasher = _Hasher()
-    csv_sink(table, hasher, "csv").collect()
+    csv_sink(table.with_columns(map(table.column, sorted(table.names))), hasher, "csv").collect()
     return hasher.hash.hexdigest()
 
 

@@ -23,6 +23,7 @@ class Others:
     """The other datasets that a recipe's steps may name."""
 
     most_rows: int | None = None  # in a sample, how many a step should stop at
+    is_sample = False  # whether the step's own table lacks rows
 
     def whole(self, name: str) -> "Table":
         raise PrepworkError(f'no dataset "{name}".')
@@ -30,6 +31,10 @@ class Others:
     def sample(self, name: str) -> "Table":
         """As much of the dataset as the run has of its own source."""
         return self.whole(name)
+
+    def all_own_rows(self, table: "Table") -> "Table":
+        """The step's own table, as a job would have it."""
+        return table
 
     def stopped_short(self) -> None:
         """A step has left rows out to keep within `most_rows`."""

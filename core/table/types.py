@@ -1,6 +1,6 @@
 """Column types. A type says how to read text; it never changes the text."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from enum import StrEnum
 
@@ -102,6 +102,15 @@ class DataType:
             spelling = number_format(self.format)
             text = pl.when(text.str.contains(spelling.pattern)).then(spelling.plain(text))
         return pl.when(text.str.contains(INTEGER if self.kind is Kind.INTEGER else PLAIN)).then(text)
+
+
+def spelled_differently(types: Iterable[DataType]) -> bool:
+    """Whether the same text could mean different values under them."""
+    types = list(types)
+    points = {
+        number_format(type.format).point if type.format else "." for type in types if type.kind.family is Kind.NUMBER
+    }
+    return len(points) > 1 or len({type.format for type in types if type.kind is Kind.DATETIME and type.format}) > 1
 
 
 def read_boolean(text: pl.Expr) -> pl.Expr:

@@ -12,13 +12,15 @@ from ..engine.lineage import Batches, Lineage
 from ..errors import PrepworkError
 from ..jobs.lineages import Lineages, Versions, batches_of, recipe_of
 from ..jobs.publishing import branch_lineage, discard, merged_columns, target_of
-from ..jobs.refreshing import live_branches, queue_refresh
+from ..jobs.refreshing import live_branches, queue_refresh, signs_of_change
 from ..steps.branchout import BranchOut
 from .parts import Parts
 
 __all__ = ["Batch", "Branches", "Standing"]
 
-Condition = Literal["up to date", "out of date", "not run yet", "running", "failed", "target deleted"]
+Condition = Literal[
+    "up to date", "out of date", "not run yet", "running", "new data waiting", "failed", "target deleted"
+]
 
 
 @dataclass(frozen=True)
@@ -27,6 +29,10 @@ class Standing:
     target: Dataset | None
     job: Job | None  # its last
     batches: int
+
+    @property
+    def is_busy(self) -> bool:
+        return self.condition in ("running", "new data waiting")
 
     @property
     def can_publish(self) -> bool:
@@ -102,6 +108,8 @@ class Branches:
             condition = "not run yet"
         elif self._published(session, branch) != (_meaning(current), target.id):
             condition = "out of date"
+        elif branch.seen != signs_of_change(session, self._parts.home, branch.reads):
+            condition = "new data waiting"
         return Standing(condition, target, job, len(_batches_made_by(session, branch)))
 
     def _published(self, session: Session, branch: Branch) -> object:

@@ -12,8 +12,8 @@ from .parts import Parts
 _VERSIONS_SEARCHED = 12
 
 
-def what_took(parts: Parts, dataset_id: int, entry_id: str, column: str) -> str | None:
-    """A sentence, if the column was ever there before that step."""
+def what_took(parts: Parts, dataset_id: int, entry_id: str | None, column: str) -> str | None:
+    """A sentence, if the column was ever there: before that step, or with none in the result."""
     with parts.catalog.reading() as session:
         return _Search(parts, session, column).within(fetch(session, Dataset, dataset_id), entry_id)
 

@@ -124,9 +124,11 @@ class Editor:
 
     def why_broken(self, state: State) -> str | None:
         """Which change took away the column that the broken step needs, if that is its trouble."""
-        if not state.broken or (column := state.broken.lost_column) is None:
+        if not state.broken or not (lost := state.broken.lost):
             return None
-        return what_took(self._parts, self.id, state.recipe.entries[state.broken.index].id, column)
+        if lost.dataset:
+            return what_took(self._parts, state.recipe.datasets[lost.dataset], None, lost.column)
+        return what_took(self._parts, self.id, state.recipe.entries[state.broken.index].id, lost.column)
 
     def wrangle(self) -> str:
         """The recipe as text, with its frozen types."""

@@ -124,6 +124,8 @@ class Sources:
         for path in standalone.source_of(files, None).files:
             is_upload = path.is_relative_to(self._parts.home.incoming)
             same = [old for old in paths if old == path or (is_upload and old.name == path.name)]
+            if len(same) > 1:
+                raise PrepworkError(f"Several of its files are called {path.name}: which should this replace?")
             paths = [path if old in same else old for old in paths] if same else [*paths, path]
         return self.relocate(dataset_id, paths)
 

@@ -14,6 +14,7 @@ from ..engine.staging import Staging
 from ..errors import PrepworkError
 from ..jobs.home import Home, local_user
 from ..recipes.recipe import Recipe
+from ..steps.branchout import BranchOut
 from ..storage import writers
 from ..storage.source import ReadOptions, Source
 
@@ -57,8 +58,11 @@ def apply(
         writers.format_of(target)  # refuse before the work, not after
         check_output(target, [path for source in lineage.sources for path in source.files])
     run = Run(lineage, Staging(Home.at().staged), progress, local_user())
+    tasks = (entry.step for entry in lineage.recipe.entries if entry.enabled and isinstance(entry.step, BranchOut))
+    idle = [f"{step.summary()}: this does nothing outside a flow." for step in tasks]
     if target is not None:
-        return Result(**vars(run.write(target)))
+        report = run.write(target)
+        return Result(report.rows_in, report.rows_out, report.warnings + idle)
     with run.stored() as (table, report):
         frame, notes = writers.typed(table)
-        return Result(report.rows_in, report.rows_out, report.warnings + notes, frame.collect())
+        return Result(report.rows_in, report.rows_out, report.warnings + idle + notes, frame.collect())

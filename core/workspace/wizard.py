@@ -14,15 +14,12 @@ from ..insight.matches import Matches, count_matches, suggest_keys
 from ..insight.view import View
 from ..jobs.lineages import batches_of
 from ..jobs.publishing import Columns, column_types, merged_columns, same_type
-from ..matching import free_name, near_names
-from ..recipes.recipe import Entry
+from ..matching import distinct_names, free_name, near_names
 from ..steps import Step
 from ..steps.branchout import BranchOut
-from ..steps.hide import Show
 from ..steps.join import Join
 from ..steps.joining import CURRENT, Of
 from ..steps.lookup import Lookup
-from ..steps.selectors import Like
 from ..steps.union import Union, type_conflicts
 from ..table import Others, Table
 from ..table.stacking import Alignment
@@ -91,7 +88,7 @@ class Wizard:
     # Union
 
     def align(self, step: Union) -> Aligned:
-        tables = [self.before.view.table, *(self.other(self.names.ids[name]) for name in step.with_)]
+        tables = [self.before.table(), *(self.other(self.names.ids[name]) for name in step.with_)]
         columns, suggestions = step.alignment(tables), []
         for place, dataset in enumerate(step.with_, start=1):
             alone = [own for sources in columns.values() if (own := sources[place]) and not any(sources[:place])]
@@ -104,21 +101,28 @@ class Wizard:
     def suggested_keys(self, dataset_id: int) -> list[tuple[str, str]]:
         return suggest_keys(self.before.view.table, self.other(dataset_id))
 
-    def join_outputs(self, other: str, ours: list[str], theirs: list[str], renamed: Mapping[Of, str]) -> tuple[Of, ...]:
-        """A name that both sides have is marked with the other dataset's, unless it is renamed."""
-        sides = [Of(CURRENT, name) for name in ours] + [Of(other, name) for name in theirs]
-        usual = {side: f"{side.column} ({other})" for side in sides[len(ours) :] if side.column in ours}
+    def join_outputs(self, step: Join, sides: list[Of], renamed: Mapping[Of, str], before: list[Of]) -> tuple[Of, ...]:
+        """In the order that they had before. A name that both sides have is marked with the other dataset's."""
+        places = {replace(side, name=None): place for place, side in enumerate(before)}
+        sides = sorted(sides, key=lambda side: places.get(side, len(places)))
+        ours = [side.column for side in sides if side.dataset == CURRENT]
+        usual = {
+            side: f"{side.column} ({step.with_})" for side in sides if side.dataset != CURRENT and side.column in ours
+        }
         named = [replace(side, name=renamed.get(side) or usual.get(side)) for side in sides]
-        if ours == self.before.names and not any(side.name for side in named[: len(ours)]):
-            return (Of(CURRENT, "*", every=True), *named[len(ours) :])
-        return tuple(named)
+        if named == before and isinstance(self.existing, Join):
+            return self.existing.col
+        every = [Of(CURRENT, name) for name in self.before.names]
+        return (Of(CURRENT, "*", every=True), *named[len(every) :]) if named[: len(every)] == every else tuple(named)
 
     def listed_outputs(self, step: Join, theirs: list[str]) -> list[Of]:
-        """A join's columns one by one."""
-        sides = step.col or (Of(CURRENT, "*", every=True), Of(step.with_, "*", every=True))
+        """A join's columns one by one, with a name only where that differs from the column's."""
         names = {CURRENT: self.before.names, step.with_: theirs}
+        sides = step.col or (Of(CURRENT, "*", every=True), Of(step.with_, "*", every=True))
+        each = [one for s in sides for one in ([Of(s.dataset, name) for name in names[s.dataset]] if s.every else [s])]
+        called = distinct_names(side.name or side.column for side in each)
         return [
-            each for s in sides for each in ([Of(s.dataset, name) for name in names[s.dataset]] if s.every else [s])
+            replace(side, name=name if name != side.column else None) for side, name in zip(each, called, strict=True)
         ]
 
     def matches(self, step: Join | Lookup) -> Matches | None:
@@ -189,8 +193,6 @@ class _Whole(Others):
 
 
 def _count(wholes: Wholes, step: Join | Lookup, left: Lineage, right: Lineage) -> Matches:
-    if left.recipe.entries:  # a hidden column can be a key
-        left = replace(left, recipe=replace(left.recipe, entries=(*left.recipe.entries, Entry(Show(col=(Like("*"),))))))
-    table = wholes.table(left)
+    table = wholes.before(left, len(left.recipe.entries))
     pairing = step.pairing(replace(table, context=replace(table.context, others=_Whole(wholes.table(right)))))
     return count_matches(pairing, [c.left for c in step.conditions], [c.right.column for c in step.conditions])

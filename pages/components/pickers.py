@@ -1,5 +1,7 @@
 """Inputs that several pages have."""
 
+from collections.abc import Iterable
+
 import streamlit as st
 
 from core.workspace.standalone import ReadOptions
@@ -10,8 +12,13 @@ _SEPARATORS = {",": "Comma", ";": "Semicolon", "\t": "Tab", "|": "Bar"}
 _ENCODINGS = ["utf-8", "cp1252", "cp1250", "cp1251", "utf-16", "mac-roman", "cp932", "gb18030"]
 
 
+def also(options: Iterable[str], *chosen: str | None) -> list[str]:
+    """With what a step has chosen, even if it has gone: the step must then fail, not quietly do without."""
+    return list(dict.fromkeys([*options, *filter(None, chosen)]))
+
+
 def pick_folder(current: str = "", key: str = "folder") -> str:
-    folders = list(dict.fromkeys([*workspace().datasets.folders(), *filter(None, [current])]))
+    folders = also(workspace().datasets.folders(), current)
     index = folders.index(current) if current else None
     help = "Type a name for a new folder. Use / to nest."
     return st.selectbox("Folder", folders, index, key=key, placeholder="None", help=help, accept_new_options=True) or ""
@@ -41,7 +48,7 @@ def pick_read_options(start: ReadOptions, found: ReadOptions | None, sheets: lis
     def choice(
         label: str, options: list[str], value: str | None, detected: str | None, free: bool = True
     ) -> str | None:
-        options = list(dict.fromkeys([*options, *filter(None, [value])]))
+        options = also(options, value)
         st.session_state.setdefault(f"{key}-{label}", value)
         return st.selectbox(
             label,

@@ -13,16 +13,20 @@ from .shell import go, plain, toasting_errors
 
 
 def mend(editing: Editing, state: State) -> None:
-    if not state.broken or (lost := state.broken.lost_column) is None:
+    if not state.broken or not state.broken.lost:
         return
+    index, lost = state.broken.index, state.broken.lost.column
     with st.container(border=True, gap="xsmall"):
-        st.markdown(plain(f'Step {state.broken.index + 1} needs "{lost}". {editing.editor.why_broken(state) or ""}'))
+        st.markdown(plain(f'Step {index + 1} needs "{lost}". {editing.editor.why_broken(state) or ""}'))
+        if state.broken.lost.dataset:
+            st.button("Choose another column in its place", on_click=editing.handle, args=("edit", index))
+            return
         names = state.end.names
         meant = closest(lost, names)
         instead = st.selectbox("Use this column instead", names, names.index(meant) if meant else None)
         if st.button("Map the column", disabled=not instead, help="Adds a step that renames it.") and instead:
             with toasting_errors():
-                editing.editor.map_column(state.broken.index, lost, instead)
+                editing.editor.map_column(index, lost, instead)
             st.rerun()
 
 

@@ -14,7 +14,7 @@ from core.steps.selectors import Like
 from core.table import DataType, Kind
 from core.workspace.naming import Names
 
-from .pickers import pick_dataset
+from .pickers import also, pick_dataset
 from .shell import plain, showing_errors
 
 _PATTERN_KINDS = {"text": "Text", "regex": "Regex", "pattern": "Pattern"}
@@ -90,7 +90,7 @@ def _ask(field: Parameter, value: Any, columns: Sequence[str], key: str) -> Any:
     if field.many:
         return _ask_each(field, list(value or ()), columns, key)
     if widget in ("column", "choice"):
-        options = list(dict.fromkeys([*(field.choices or columns), *([value] if value else [])]))
+        options = also(field.choices or columns, value)
         st.session_state.setdefault(key, value)
         return st.selectbox(label, options, index=None if field.default is None else 0, key=key, help=help)
     if widget == "flag":

@@ -142,3 +142,24 @@ def test_metadata_the_long_way(user, wrangled, workspace, file):
     user.enter("rename col: window to: 'source_system'")
     user.enter("delete row: ISMISSING(key)")
     user.has_grid(["key", "region", "source_system"], ["1", "south", "Excel"], ["2", "north", "Excel"])
+
+
+def test_a_typed_join_reopens_unchanged_and_a_lost_key_must_be_replaced(user, wrangled):
+    other = wrangled("k,r,c\n1,a,x\n", name="o.csv")
+    join = "join with: o col: c = o.c, current_dataset.k row: current_dataset.k == o.k && current_dataset.r == o.r"
+    editor = wrangled("k,r\n1,a\n1,b\n", join)
+    saved = editor.wrangle()
+    user.open(f"transformer?id={editor.id}")
+    user.on_step(1, "Edit step 1")
+    user.click("Save step")
+    user.has_grid(["c", "k"], "x1")
+    assert editor.wrangle() == saved
+
+    other.add("rename col: r to: 'region'")
+    user.page.reload()
+    user.sees('Step 1 of "o" took it away')
+    user.click("Choose another column in its place")
+    expect(user.page.get_by_role("button", name="Save step")).to_be_disabled()
+    user.choose("Key 2 there", "region")
+    user.click("Save step")
+    user.has_grid(["c", "k"], "x1")

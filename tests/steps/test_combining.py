@@ -184,3 +184,9 @@ def test_a_one_row_dataset_fills_every_row(run):
 def test_a_faulty_step_says_why(run, step, says):
     with pytest.raises(PrepworkError, match=re.escape(says)):
         run({"k": "a"}, step, others={"ds": {"k": "a"}})
+
+
+def test_the_same_text_with_two_meanings_is_reported_and_is_no_duplicate(run):
+    theirs = {"d": ["03/02/2026", "01/25/2026"]}
+    result = run({"d": ["03/02/2026", "25/01/2026"]}, "union with: ds", "deduplicate col: d", others={"ds": theirs})
+    assert (len(result.rows), result.warns("mixes Date/time (dd/MM/yyyy) and Date/time (MM/dd/yyyy)")) == (4, True)

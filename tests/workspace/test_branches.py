@@ -244,3 +244,69 @@ def test_a_schedule_keeps_to_its_zones_clock():
     assert [f"{time:%H:%M}" for time in times] == ["06:30", "05:30"]
     with pytest.raises(PrepworkError, match="no schedule"):
         next_time("61 * * * *", "UTC", times[0])
+
+
+@pytest.fixture
+def months(workspace, wrangled, work, file):
+    """A Combine task with a batch for January and one for February, and a way to publish it."""
+    editor = wrangled("k\njan\n", "branchout to: 'Scores' mode: Combine")
+
+    def publish():
+        workspace.branches.publish(editor.id)
+        return work(workspace)
+
+    publish()
+    workspace.sources.relocate(1, file("k\nfeb\n", "feb.csv"))
+    work(workspace)
+    return editor, publish
+
+
+def test_an_edit_never_overwrites_a_batch_of_other_data(workspace, months):
+    editor, publish = months
+    workspace.branches.delete_batches([2])
+    editor.add("set col: k value: UPPER(k)", at=0)
+    publish()
+    assert contents(workspace)[0] == "jan FEB"
+
+
+def test_a_swap_adds_a_batch_and_undoing_it_adds_none(workspace, months, file):
+    editor, publish = months
+    editor.swap(workspace.sources.add(file("k\nmar\n", "mar.csv")).id)
+    publish()
+    editor.undo()
+    publish()
+    assert contents(workspace)[0] == "jan feb mar"
+
+
+def test_a_task_that_returns_to_its_old_target_brings_it_up_to_date(workspace, months, work, file):
+    editor, publish = months
+    editor.replace(0, "branchout to: 'Other' mode: Combine")
+    publish()
+    workspace.sources.relocate(1, file("k\nmar\n", "mar.csv"))
+    work(workspace)
+    editor.undo()
+    publish()
+    assert (contents(workspace)[0], contents(workspace, "Other")[0]) == ("jan feb mar", "feb mar")
+
+
+def test_an_edit_upstream_corrects_a_combining_task_downstream(workspace, months, work):
+    editor, publish = months
+    below = workspace.edit(workspace.datasets.wrangle(workspace.branches.targets()[0].id, "Below").id)
+    below.add("branchout to: 'All' mode: Combine")
+    workspace.branches.publish(below.id)
+    work(workspace)
+    editor.add("set col: k value: UPPER(k)", at=0)
+    publish()
+    assert contents(workspace, "All")[0] == "jan FEB"
+
+
+def test_changed_columns_are_reported_and_an_omitted_one_cannot_slip_in(workspace, wrangled, rerun, file):
+    editor = wrangled("k,n,ssn\na,1,x\n", "branchout to: 'Scores' mode: Combine omit: ssn")
+    rerun(editor)
+    file("n,ssn,k\n1,x,a\n")
+    assert rerun(editor)[0].message.startswith("The data has not changed")
+    file("k,m,ssn\nb,1,x\n")
+    assert [warning[-2] for warning in rerun(editor)[0].warnings] == ["m", "n"]
+    file("k,m,social\nc,1,x\n")
+    with pytest.raises(PrepworkError, match='no column "ssn"'):
+        workspace.jobs.wait(workspace.branches.refresh(1))

@@ -142,7 +142,7 @@ def test_a_broken_step_names_the_upstream_change(workspace, wrangled, file, chan
     [
         (
             "FILL(s) group: g order: k",
-            "other groups of g than those that lack one and in this order",
+            "other groups of g than those that lack one, and in this order",
             "Fill up without grouping: 2 rows",
         ),
         ("FILL(s) order: k", "the values come after the gaps", "Fill up: 2 rows"),
@@ -153,3 +153,18 @@ def test_a_fill_that_changes_nothing_is_explained_and_cured(wrangled, window, wh
     advice = fill_advice(parse_step(f"window value: {window}"), table)
     assert (why in advice.why, advice.cure) == (True, cure)
     assert fill_advice(advice.step, table) is None
+
+
+def test_a_sample_never_shows_a_matched_row_as_unmatched(wrangled):
+    wrangled({"k": range(5, 12_003)}, name="other.csv")
+    editor = wrangled({"k": range(12_000)})
+    join = "join with: other col: other.k row: current_dataset.k == other.k type: "
+    assert editor.preview(join + "rightOnly").sample.view.to_frame()["k"].to_list() == ["12000", "12001", "12002"]
+    outer = editor.preview(join + "outer")
+    assert (outer.sample.view.rows, "A job adds them" in outer.warnings[0]) == (10_000, True)
+
+
+def test_a_column_lost_on_the_other_side_is_traced_there(wrangled):
+    shops, editor = wrangled(SHOPS, name="shops.csv"), wrangled(ORDERS, LOOKUP)
+    shops.add("rename col: shop to: 'store'")
+    assert 'Step 1 of "shops" took it away' in editor.why_broken(editor.state())

@@ -75,7 +75,7 @@ def upgrade() -> None:
         _link("batch", "dataset_id", "dataset", "CASCADE"),
         _link("batch", "branch_id", "branch", "SET NULL"),
         *_required(made_by=sa.String, source_version=sa.String, file=sa.String, rows=sa.Integer, content=sa.String),
-        *_required(columns=sa.JSON, imported=sa.JSON, suspended=sa.Boolean),
+        *_required(origins=sa.JSON, columns=sa.JSON, imported=sa.JSON, suspended=sa.Boolean),
     )
     _create(
         "job",
