@@ -85,6 +85,30 @@ def time_edits(user):
         print(f"{label:44}{statistics.median(values):7.0f} ms median, {max(values):.0f} ms worst of {len(values)}")
 
 
+def time_join(user, workspace, folder):
+    """The large dataset is the other side, so every preview is matched against all of it."""
+    path, page = Path(folder, "claims.csv"), user.page
+    path.write_text("ticket,claim\n" + "".join(f"{n * 331},{n % 97}\n" for n in range(20_000)))
+    claims = workspace.datasets.wrangle(workspace.sources.add(path).id, "Claims")
+    user.open(f"join?id={claims.id}")
+    page.get_by_role("combobox", name="Join with").click()
+    with timed("Join wizard: choose it, to the preview"):
+        page.get_by_role("option", name="tickets.csv · imported").click()
+        page.get_by_role("gridcell").first.wait_for()
+    with timed("Then, until all matches are counted"):
+        page.get_by_text("matched,").first.wait_for()
+    user.settle()
+    page.get_by_role("combobox", name="Keep").click()
+    with timed("Change the type of join, to the preview"):
+        page.get_by_role("option", name="Unmatched only: of this dataset").click()
+        page.get_by_text("2 columns").wait_for()
+    user.open(f"transformer?id={claims.id}")
+    user.enter("branch out")
+    with timed("Branch Out 20,000 rows, to Up to date"):
+        page.get_by_role("button", name="Apply").click()
+        page.get_by_text("Up to date").wait_for()
+
+
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--rows", type=int, default=3_000_000)
@@ -125,6 +149,7 @@ def main():
             assert duckdb.read_csv(str(user.download("Exact CSV")), dtype=types).fetchall() == expected
 
             workspace, small = prepwork.Workspace(home), Path(scratch, "small.csv")
+            time_join(user, workspace, scratch)
             small.write_text("a,b\n1,2\n")
             for number in range(options.datasets // 2):
                 workspace.datasets.wrangle(workspace.sources.add(small, name=f"file {number}").id, f"flow {number}")

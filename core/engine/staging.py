@@ -63,7 +63,11 @@ class Staging:
         for path in source.files:
             reading(path)
             parts.append(self._staged(path, source.options))
-        return _stack(source, parts, context)
+        loaded, survey = _stack(source, parts, context), self.surveyed(source)
+        for name, cells in loaded.table.untyped().items():
+            if survey and name in survey.types:
+                cells.known.recall(survey.types[name])
+        return loaded
 
     def first_rows(self, source: Source, rows: int, context: Context) -> Loaded:
         """Waits for a whole file only if it is of a kind that cannot be read in part."""

@@ -36,8 +36,8 @@ class Matches:
 
 def count_matches(pairing: Pairing, left_keys: list[str], right_keys: list[str]) -> Matches:
     if not left_keys:  # a cross join
-        ours, theirs = (_rows(table) for table in (pairing.table, pairing.other))
-        return Matches(SideCounts(ours, 0, []), SideCounts(theirs, 0, []), ours * theirs, 0, theirs, [])
+        ours, theirs = (SideCounts(_rows(table), 0, []) for table in (pairing.table, pairing.other))
+        return Matches(ours, theirs, ours.rows * theirs.rows, 0, theirs.rows, [])
     times = pl.col("matches").cast(pl.Int64)
     totals = pairing.matches_per_row().select(
         pairs=times.sum(), repeated=(times > 1).sum(), most=times.max().fill_null(0)

@@ -79,7 +79,9 @@ class Join(Step):
             raise PrepworkError("a cross join has no condition.")
         if self.type != "cross" and not self.row:
             raise IncompleteError("say which columns must match.")
-        return Pairing(table, self.with_, self.row, ignore_case=self.ignore_case, ignore_spaces=self.ignore_spaces)
+        pairing = Pairing(table, self.with_, self.row, ignore_case=self.ignore_case, ignore_spaces=self.ignore_spaces)
+        pairing.check_size()
+        return pairing
 
     def apply(self, table: Table) -> Table:
         pairing, others = self.pairing(table), table.context.others

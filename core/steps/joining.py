@@ -21,7 +21,8 @@ LEFT, RIGHT = "left", "right"  # each side's row numbers
 SIGNS = {"EQUAL": "==", "LESSTHAN": "<", "LESSTHANEQUAL": "<=", "GREATERTHAN": ">", "GREATERTHANEQUAL": ">="}
 _COMPARE = {"==": operator.eq, "<": operator.lt, "<=": operator.le, ">": operator.gt, ">=": operator.ge}
 _MIRRORED = str.maketrans("<>", "><")
-_MOST_PAIRS_TRIED = 20_000_000
+_ROWS_TRIED = 3000
+MOST_RANGE_PAIRS = 200_000_000
 
 
 @dataclass(frozen=True)
@@ -83,6 +84,10 @@ def column_of(other: Table, dataset: str, name: str) -> Column:
         raise MissingColumnError(name, error.hint, dataset) from None
 
 
+def _height(frame: pl.LazyFrame) -> int:
+    return int(frame.select(pl.len()).collect().item())
+
+
 def check_side(side: Of, dataset: str) -> None:
     if side.dataset != dataset:
         raise PrepworkError(f"{side} should be a column of {quote_column(dataset)}.")
@@ -115,27 +120,60 @@ class Pairing:
         self.right = self.other.frame.with_columns(right).with_row_index(RIGHT).drop(*ORIGIN)
 
     def keep_within(self, most_rows: int) -> bool:
-        """Leave out the later rows on the left, if the result could be far more than a sample holds."""
-        if self.keys:
-            counts = self.right.join(self.left, on=self.keys, how="semi").group_by(self.keys).len("pairs")
+        """For a sample: only the first rows on the left, if the result would pass `most_rows`, and only the rows on the
+        right that they match. Returns whether any on the left were left out."""
+        rows = _height(self.left)
+        if self.keys and not self._ranges:
+            counts = self._matching(self.right).group_by(self.keys).len("pairs")
             counted = self.left.select(self.keys).join(counts, on=self.keys, how="left", maintain_order="left")
+            so_far = pl.col("pairs").fill_null(0).cast(pl.Int64).cum_sum()
+            fitting = counted.select((so_far <= most_rows).sum()).collect().item()
         else:
-            counted = self.left.select(LEFT).join(self.right.select(pairs=pl.len()), how="cross")
-        so_far = pl.col("pairs").fill_null(0).cast(pl.Int64).cum_sum()
-        fitting, rows = (
-            counted.select((so_far <= (_MOST_PAIRS_TRIED if self._ranges else most_rows)).sum(), pl.len())
-            .collect()
-            .row(0)
-        )
+            fitting = int(rows * most_rows / max(self.estimated_pairs(), 1))
         self.left = self.left.head(fitting + 1)
+        if not self.keys and not self._ranges:
+            self.right = self.right.head(most_rows + 1)
+        else:
+            self.keep_matching()
         return bool(fitting + 1 < rows)
+
+    def keep_matching(self) -> None:
+        """A sample needs few of the rows on the right, and each of a step's counts would read all of them again."""
+        matched = (
+            self.right.join(self.pairs(), on=RIGHT, how="semi", maintain_order="left")
+            if self._ranges
+            else self._matching(self.right)
+        )
+        self.right = matched.collect().lazy()
+
+    def _matching(self, right: pl.LazyFrame) -> pl.LazyFrame:
+        return right.join(self.left, on=self.keys, how="semi", maintain_order="left")
+
+    def estimated_pairs(self) -> int:
+        """From a spread of each side's rows, since finding all pairs of a wide range could exhaust the memory."""
+        ours, theirs = _height(self.left), _height(self.right)
+        if not self.keys and not self._ranges:
+            return ours * theirs
+        a, b = ours // _ROWS_TRIED + 1, theirs // _ROWS_TRIED + 1
+        return a * b * _height(self._pairs(self.left.gather_every(a), self.right.gather_every(b)))
 
     def pairs(self) -> pl.LazyFrame:
         """The row numbers of every match. With a range, Polars sorts both sides and builds no cross product."""
-        left = self.left.select(LEFT, *self.keys, r"^ours\d+$")
-        right = self.right.select(RIGHT, *(pl.col(key).alias(f"{key} too") for key in self.keys), r"^theirs\d+$")
+        return self._pairs(self.left, self.right)
+
+    def _pairs(self, left: pl.LazyFrame, right: pl.LazyFrame) -> pl.LazyFrame:
+        left = left.select(LEFT, *self.keys, r"^ours\d+$")
+        right = right.select(RIGHT, *(pl.col(key).alias(f"{key} too") for key in self.keys), r"^theirs\d+$")
         equal = [pl.col(key) == pl.col(f"{key} too") for key in self.keys]
         return left.join_where(right, *equal, *self._ranges).select(LEFT, RIGHT)
+
+    def check_size(self) -> None:
+        """Before all pairs of a range are sought."""
+        if self._ranges and (pairs := self.estimated_pairs()) > MOST_RANGE_PAIRS:
+            raise PrepworkError(
+                f"these conditions match about {float(f'{pairs:.1g}'):,.0f} pairs of rows, and the limit for a range "
+                f"is {MOST_RANGE_PAIRS:,}. Add a key that must be equal, or the range's other end."
+            )
 
     def left_joined(self) -> pl.LazyFrame:
         """Every row on the left, with each of its matches in their order. RIGHT is missing where it has none."""

@@ -46,10 +46,9 @@ class Lookup(Step):
         pairing = self.pairing(table)
         names = self.take or [name for name in pairing.other.names if name != self.key.column]
         taken = [column_of(pairing.other, self.with_, name) for name in dict.fromkeys(names)]
-        right = pairing.right
-        if table.context.others.most_rows:  # a sample needs few of the keys
-            right = right.join(pairing.left, on=pairing.keys, how="semi", maintain_order="left")
-        firsts = right.group_by(pairing.keys).agg(
+        if table.context.others.most_rows:
+            pairing.keep_matching()
+        firsts = pairing.right.group_by(pairing.keys).agg(
             pl.col(RIGHT, *(column.id for column in taken)).first(), times=pl.len()
         )
         result = (

@@ -32,6 +32,7 @@ class Evidence:
         self._frame, self._text, self._made_from = frame, text, made_from
         self._tally = Tally(frame, text)
         self._sizes: dict[DataType, _Size] = {}
+        self._all_dates: dict[DataType, bool] = {}
 
     @cached_property
     def inference(self) -> Inference:
@@ -47,6 +48,10 @@ class Evidence:
         before, after = (text.str.extract(r"[0-9].*[^0-9].*[0-9]", 0) for text in (old.text(), self._text))
         unchanged = (before == after) & old.type.fits(self._text)
         return old.type if self._frame.select(unchanged.any()).collect().item() else None
+
+    def recall(self, type: DataType) -> None:
+        """What inference found for these same values on an earlier run."""
+        self.inference = Inference(type)
 
     @property
     def asked(self) -> bool:
@@ -81,17 +86,27 @@ class Evidence:
         return _Size(**measures.collect().row(0, named=True))
 
     @cached_property
-    def iso_grain(self) -> Grain:
+    def _iso_grain(self) -> Grain:
         is_day = VALUE.str.contains(ISO_DAY)
         _, days, clocks, times = self._tally.count(
             is_day, is_day & (VALUE.str.len_bytes() > 10), VALUE.str.contains(ISO_TIME)
         )
         return "datetime" if clocks else "time" if times and not days else "date"
 
-    def all_fit(self, type: DataType) -> bool:
-        """True only if a measurement has already shown it."""
-        size = self._sizes.get(type)
-        return size is not None and size.all_fit and size.digits + size.scale <= PRECISION
+    def all_read(self, type: DataType) -> bool:
+        """Whether every value can be read as these numbers or dates, which spares a run counting those that cannot."""
+        if type.kind is not Kind.DATETIME:
+            size = self.size(type)
+            return size.all_fit and size.digits + size.scale <= PRECISION
+        if type not in self._all_dates:
+            total, read = self._tally.count(self.moments(type, VALUE).expr.is_not_null())
+            self._all_dates[type] = read == total
+        return self._all_dates[type]
+
+    def moments(self, type: DataType, text: pl.Expr) -> Moments:
+        if type.format:
+            return Moments(date_format(type.format).read(text), date_format(type.format).grain)
+        return Moments(read_iso(text, self._iso_grain), self._iso_grain)
 
 
 @dataclass(frozen=True, eq=False)
@@ -145,12 +160,9 @@ class Texts(Cells):
             return self
         spelling = self._spelling(kind)
         if kind is Kind.DATETIME:
-            if spelling.format:
-                letters = date_format(spelling.format)
-                return Moments(letters.read(self.expr), letters.grain)
-            return Moments(read_iso(self.expr, self.known.iso_grain), self.known.iso_grain)
+            return self.known.moments(spelling, self.expr)
         size = self.known.size(spelling)
-        all_plain = not spelling.format and self.known.all_fit(spelling)
+        all_plain = not spelling.format and self.known.all_read(spelling)
         plain = self.expr if all_plain else spelling.plain_number(self.expr)
         if size.digits + size.scale > PRECISION:
             estimate, digits = plain.cast(pl.Float64, strict=False), min(size.digits, PRECISION)
@@ -163,4 +175,4 @@ class Texts(Cells):
         return Numbers(plain.cast(exact_dtype(size.digits, size.scale), strict=False), size.digits, size.scale)
 
     def all_read_as(self, kind: Kind) -> bool:
-        return kind is Kind.TEXT or (kind is Kind.NUMBER and self.known.all_fit(self._spelling(kind)))
+        return kind is Kind.TEXT or (kind is not Kind.BOOLEAN and self.known.all_read(self._spelling(kind)))

@@ -190,3 +190,9 @@ def test_the_same_text_with_two_meanings_is_reported_and_is_no_duplicate(run):
     theirs = {"d": ["03/02/2026", "01/25/2026"]}
     result = run({"d": ["03/02/2026", "25/01/2026"]}, "union with: ds", "deduplicate col: d", others={"ds": theirs})
     assert (len(result.rows), result.warns("mixes Date/time (dd/MM/yyyy) and Date/time (MM/dd/yyyy)")) == (4, True)
+
+
+def test_a_range_that_matches_almost_every_pair_is_refused_quickly(run):
+    numbers = {"n": range(30_000)}
+    with pytest.raises(PrepworkError, match="limit for a range"):
+        run(numbers, "join with: ds row: current_dataset.n < ds.n", others={"ds": numbers})
