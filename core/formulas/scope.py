@@ -1,11 +1,12 @@
 """Gives a formula its meaning on one table: checks each node's type, and computes it into the table's frame."""
 
 import inspect
-from collections.abc import Callable, Iterator, Sequence
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import replace
 from decimal import Decimal
-from functools import cached_property
+from functools import cached_property, reduce
 from typing import Any, Literal, TypeVar, cast, get_args, get_origin
 
 import polars as pl
@@ -33,6 +34,7 @@ class Scope:
         self.current: str | None = None  # the column that `$col` means
         self.formula = ""  # the text that the nodes being bound point into
         self._counted_rows = pl.lit(True)
+        self._kept: list[pl.Expr] = []
         self._read: dict[tuple[int, Kind], tuple[Cells, Cells]] = {}
 
     def cells(self, formula: str) -> Cells:
@@ -44,10 +46,26 @@ class Scope:
         self.formula = formula
         return cast(pl.Expr, self.argument(parse_formula(formula), Boolean)).fill_null(False)
 
+    def for_each(self, names: Iterable[str], compute: Callable[[str], Cells]) -> dict[str, Cells]:
+        """With `$col` as each column in turn. Their results are stored side by side: stored one after another, the
+        plan would grow with the square of their number."""
+        _ = self.position
+        start, results = self.table, {}
+        layers: defaultdict[int, list[pl.Expr]] = defaultdict(list)
+        for name in names:
+            self.table = replace(self.table, frame=start.frame)
+            self.current, self._kept, self._read = name, [], {}
+            results[name] = compute(name)
+            for depth, expr in enumerate(self._kept):
+                layers[depth].append(expr)
+        self.table = replace(self.table, frame=reduce(pl.LazyFrame.with_columns, layers.values(), start.frame))
+        return results
+
     # What functions use
 
     def keep(self, cells: SomeCells) -> SomeCells:
         self.table, (stored,) = self.table.store([cells])
+        self._kept.append(cells.expr.alias(stored.id))
         return cast(SomeCells, stored.cells)
 
     def read(self, cells: Cells, kind: Kind, *, report: bool = True) -> Cells:

@@ -2,7 +2,7 @@ from typing import ClassVar
 
 from pydantic import Field
 
-from ..table import Table, either
+from ..table import Cells, Table, either
 from ..wording import listed
 from .clauses import scope_of, within
 from .parameters import Columns, Formula, Order
@@ -41,14 +41,13 @@ class Set(Step):
 
     def apply(self, table: Table) -> Table:
         scope = scope_of(table, self.group, self.order)
-        written = {}
-        for name in selected(table, self.col):
-            scope.current = name
+
+        def new_cells(name: str) -> Cells:
             if self.row is None:
-                written[name] = scope.cells(self.value)
-                continue
+                return scope.cells(self.value)
             chosen = scope.condition(self.row)
             with scope.only_where(chosen):
-                new = scope.cells(self.value)
-            written[name] = either(chosen, new, table.cells(name))
+                return either(chosen, scope.cells(self.value), table.cells(name))
+
+        written = scope.for_each(selected(table, self.col), new_cells)
         return scope.table.overwrite(written)
