@@ -150,7 +150,7 @@ def _stack(source: Source, parts: Sequence[tuple[Reading, pl.LazyFrame]], contex
         own = {name: pl.col(field(position)) for position, name in enumerate(called)}
         origin = {FILE: pl.lit(path.as_posix()), SHEET: pl.lit(reading.found.sheet, pl.String)}
         cells = (own.get(name, pl.lit(None, pl.String)).alias(stored[name]) for name in names)
-        frames.append(frame.select(ROW, *cells, **origin))
+        frames.append(frame.select(pl.col(ROW).cast(pl.Int64), *cells, **origin))
         notes += [f"{path.name}: {note}" for note in reading.notes]
         if lacking := [f'"{name}"' for name in names if name not in own]:
             notes.append(f"{path.name}: it lacks {listed(lacking)}, which other files have; those cells are missing.")

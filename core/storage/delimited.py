@@ -1,7 +1,7 @@
 """Delimited text.
 
-Polars is fastest, but loses rows or characters to a stray quote without a word. So it reads only files in which every
-line has been checked to be one well-formed row; the `csv` module reads the rest.
+Polars is fastest, but loses rows or characters to a stray quote without a word. So it reads only files whose lines have
+been checked to be well-formed rows; the `csv` module reads the rest.
 """
 
 import csv
@@ -9,7 +9,7 @@ import io
 import re
 from collections import Counter, deque
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import islice
 from pathlib import Path
 
@@ -38,6 +38,7 @@ class _Dialect:
     separator: str
     layout: Layout
     spaced: bool = False  # a space follows every separator, and belongs to it
+    ends_full: bool = False  # every row so far has its last cell
 
     @property
     def found(self) -> ReadOptions:
@@ -123,7 +124,7 @@ def _sniff(data: bytes, options: ReadOptions) -> _Dialect:
         if filled(row)
     ]
     spaced = len(rows) > 1 and all(row[1:] and all(cell[:1] in ("", " ") for cell in row[1:]) for row in rows)
-    return _Dialect(encoding, separator, layout, spaced and all(rows[0]))
+    return _Dialect(encoding, separator, layout, spaced and all(rows[0]), all(row[-1] for row in rows))
 
 
 def _regularity(lines: list[str], separator: str) -> tuple[bool, bool, float]:
@@ -204,19 +205,11 @@ def stage(path: Path, options: ReadOptions, target: Path) -> Reading:
 
 
 def _stage_with_polars(path: Path, dialect: _Dialect, target: Path) -> Reading | None:
+    """Polars refuses a long row, and pads a short or blank one. So if the last column comes out full, a line with no
+    quote cannot have been misread, and only the others need checking."""
     layout, width = dialect.layout, len(dialect.layout.names)
     if dialect.spaced or width < 2 or not layout.names[-1].strip():
         return None
-    separator = f"\\x{ord(dialect.separator):02x}"
-    cell = rf'(?:[^"{separator}\r\x00]*|"(?:[^"\r\x00]|"")*")'
-    line = pl.col("line")
-    whole_row = line.str.contains(rf"^\ufeff?(?:{cell}(?:{separator}{cell}){{{width - 1}}})?$")
-    preamble = (pl.col("index") < layout.header_row) & line.str.contains(rf"^\ufeff?{cell}(?:{separator}{cell})*$")
-    lines = pl.scan_lines(path, glob=False, row_index_name="index")
-    checks = lines.select(
-        well_formed=(whole_row if layout.header_row == 1 else whole_row | preamble).all(),
-        may_have_blanks=line.str.len_bytes().min() < 3 * width,
-    )
     frame = pl.scan_csv(
         path,
         glob=False,
@@ -229,13 +222,30 @@ def _stage_with_polars(path: Path, dialect: _Dialect, target: Path) -> Reading |
         row_index_offset=layout.header_row + 1,
     )
     try:
-        well_formed, may_have_blanks = checks.collect().row(0)
-    except pl.exceptions.ComputeError:  # not UTF-8, or too wide for one expression
+        if not _lines_are_rows(path, dialect):
+            return None
+        (frame if dialect.ends_full else without_blanks(frame, width)).sink_ipc(target, compression="uncompressed")
+    except pl.exceptions.PolarsError:  # a long row, not UTF-8, or too wide for one expression
         return None
-    if not well_formed:
-        return None
-    frame = without_blanks(frame, width) if may_have_blanks else frame
-    frame.cast({ROW: pl.Int64}).sink_ipc(target, compression="uncompressed")
-    numbers = pl.scan_ipc(target, glob=False).select(ROW).collect()[ROW]
-    notes = [*layout.notes, *blank_rows_note(numbers, layout)]
-    return Reading(names=column_names(layout, width), rows=len(numbers), found=dialect.found, notes=notes)
+    staged = pl.scan_ipc(target, glob=False)
+    rows, gaps = staged.select(pl.len(), pl.col(field(width - 1)).null_count()).collect().row(0)
+    if dialect.ends_full and gaps:
+        return _stage_with_polars(path, replace(dialect, ends_full=False), target)
+    blanks = [] if dialect.ends_full else blank_rows_note(staged.select(ROW).collect()[ROW], layout)
+    return Reading(names=column_names(layout, width), rows=rows, found=dialect.found, notes=[*layout.notes, *blanks])
+
+
+def _lines_are_rows(path: Path, dialect: _Dialect) -> bool:
+    """Whether each line is one well-formed row of the header's width, or a blank."""
+    separator, header_row = f"\\x{ord(dialect.separator):02x}", dialect.layout.header_row
+    cell = rf'(?:[^"{separator}\r\x00]*|"(?:[^"\r\x00]|"")*")'
+    line, lines = pl.col("line"), pl.scan_lines(path, glob=False).slice(header_row - 1)
+    # A title that spans lines would put the count of lines out of step with that of rows.
+    above = pl.scan_lines(path, glob=False).head(header_row - 1)
+    if dialect.ends_full:
+        lines = lines.filter(line.str.contains_any(['"', "\r", "\0"]))
+    checks = ((above, "*"), (lines, f"{{{len(dialect.layout.names) - 1}}}"))
+    return all(
+        part.select(line.str.contains(rf"^\ufeff?(?:{cell}(?:{separator}{cell}){times})?$").all()).collect().item()
+        for part, times in checks[header_row == 1 :]
+    )

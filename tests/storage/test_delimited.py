@@ -43,7 +43,9 @@ def test_a_clean_file_gets_no_warning(run):
     assert run(CLEAN).warnings == run(LARGE).warnings == []
 
 
-@pytest.mark.parametrize("start", ["n,item,stock\n", LARGE])
+@pytest.mark.parametrize(
+    "start", ["n,item,stock\n", LARGE, LARGE.replace(",5", ",", 1)], ids=["small", "large", "gaps"]
+)
 @pytest.mark.parametrize(
     ("lines", "rows", "warning"),
     [
@@ -51,6 +53,7 @@ def test_a_clean_file_gets_no_warning(run):
         ('2,"two\nlines",9\n3,"",4\n', [["2", "two\nlines", "9"], ["3", None, "4"]], None),
         ('2,"open,9\n3,"nut",4\n', [["2", '"open', "9"], ["3", "nut", "4"]], "not properly closed"),
         ('2,"5" x"y",9\n', [["2", '"5" x"y"', "9"]], "not properly closed"),
+        ("2,a,9\r3,b,4\n", [["2", "a", "9"], ["3", "b", "4"]], None),
         ("2,short\n", [["2", "short", None]], "fewer cells"),
         ("2,a,9\n3,b,4\n4,long,9,extra\n", [["4", "long", "9", "extra"]], "more cells"),
         ("2,a,9\n\n3,b,4\n", [["2", "a", "9"], ["3", "b", "4"]], "1 blank row"),
