@@ -32,7 +32,7 @@ def row(dataset: Listed) -> list[Cell | str]:
     opens = None if dataset.kind == DatasetKind.IMPORTED else href(page_of(dataset.kind), id=dataset.id)
     return [
         Cell(dataset.kind.title(), icon=ICONS[dataset.kind]),
-        Cell(dataset.name, opens, note=dataset.folder),
+        Cell(dataset.title, opens, note=dataset.folder),
         str(dataset.in_flows),
         dataset.source,
         local_time(dataset.updated_at),

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 from datetime import datetime
+from pathlib import PurePath
 from typing import Any, Literal
 
 from sqlalchemy import case, func, or_, select
@@ -24,6 +25,13 @@ class Listed:
     in_flows: int
     source: str  # its flow, or an imported dataset's datastore
     updated_at: datetime
+    files: list[str]
+
+    @property
+    def title(self) -> str:
+        """With the extension of a single file, whatever the dataset has been renamed to."""
+        extension = PurePath(self.files[0]).suffix if len(self.files) == 1 else ""
+        return self.name if self.name.lower().endswith(extension.lower()) else self.name + extension
 
 
 def list_datasets(
@@ -53,7 +61,9 @@ def list_datasets(
     searched = func.lower(col(Dataset.name) + " " + Dataset.description + " " + Dataset.folder + " " + source)
     conditions += [searched.contains(word, autoescape=True) for word in search.lower().split()]
     shown = col(Dataset.id), col(Dataset.kind), col(Dataset.name), col(Dataset.folder)
-    query = select(*shown, in_flows, source, col(Dataset.updated_at)).outerjoin(Flow).where(*conditions)
+    query = (
+        select(*shown, in_flows, source, col(Dataset.updated_at), col(Dataset.files)).outerjoin(Flow).where(*conditions)
+    )
     keys: dict[str, Any] = {"name": func.lower(Dataset.name), "in_flows": in_flows, "source": func.lower(source)}
     key = keys[sort_by] if sort_by in keys else getattr(Dataset, sort_by)
     page = query.order_by(key.desc() if descending else key, col(Dataset.id).desc()).offset(offset).limit(limit)

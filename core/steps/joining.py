@@ -139,15 +139,11 @@ class Pairing:
 
     def keep_matching(self) -> None:
         """A sample needs few of the rows on the right, and each of a step's counts would read all of them again."""
-        matched = (
-            self.right.join(self.pairs(), on=RIGHT, how="semi", maintain_order="left")
-            if self._ranges
-            else self._matching(self.right)
-        )
-        self.right = matched.collect().lazy()
+        numbers = (self.pairs() if self._ranges else self._matching(self.right)).select(RIGHT).collect()[RIGHT]
+        self.right = self.right.filter(pl.col(RIGHT).is_in(numbers.implode())).collect().lazy()
 
     def _matching(self, right: pl.LazyFrame) -> pl.LazyFrame:
-        return right.join(self.left, on=self.keys, how="semi", maintain_order="left")
+        return right.join(self.left, on=self.keys, how="semi")
 
     def estimated_pairs(self) -> int:
         """From a spread of each side's rows, since finding all pairs of a wide range could exhaust the memory."""

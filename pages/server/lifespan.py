@@ -1,9 +1,12 @@
 """The workspace and its worker last as long as the server, whatever the browsers do."""
 
+import os
+import sys
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 from functools import cache
 
+from core.errors import explain
 from core.workspace.workspace import Workspace
 
 
@@ -14,5 +17,10 @@ def workspace() -> Workspace:
 
 @asynccontextmanager
 async def with_worker(_app: object) -> AsyncIterator[None]:
-    with workspace().jobs.worker():
+    try:
+        worker = workspace().jobs.worker()
+    except Exception as error:
+        print(f"Error: {explain(error)}", file=sys.stderr, flush=True)
+        os._exit(1)  # the server would answer any exception with a traceback
+    with worker:
         yield

@@ -9,7 +9,7 @@ def column(user, number):
 
 def test_the_list_filters_searches_sorts_and_leads_on(user, workspace, wrangled, file):
     wrangled(CSV, name="orders.csv")
-    workspace.sources.add(file(CSV, "stock.csv"), folder="Depot")
+    workspace.sources.add(file(CSV, "stock.csv"), name="stock", folder="Depot")
     user.open()
     user.click("Name")
     expect(column(user, 2)).to_have_text(["orders", "orders.csv", "stock.csv"])
