@@ -6,7 +6,7 @@ import streamlit as st
 from starlette.middleware import Middleware
 
 from pages.components.shell import frame
-from pages.server.downloads import ROUTES
+from pages.server import downloads, uploads
 from pages.server.guard import Guard
 from pages.server.lifespan import with_worker
 
@@ -20,6 +20,7 @@ def main() -> None:
         st.Page(PAGES / "flows.py", title="Flows"),
         st.Page(PAGES / "import_data.py", title="Import"),
         st.Page(PAGES / "jobs.py", title="Jobs"),
+        st.Page(PAGES / "connections.py", title="Connections"),
         *(st.Page(PAGES / f"{name}.py", title=name.replace("_", " ").title(), visibility="hidden") for name in INNER),
     ]
     page = st.navigation(pages, position="top")
@@ -28,4 +29,4 @@ def main() -> None:
 
 
 # A callable, because with a script a page's URL would skip this file on a cold server.
-app = st.App(main, routes=ROUTES, middleware=[Middleware(Guard)], lifespan=with_worker)
+app = st.App(main, routes=[*downloads.ROUTES, *uploads.ROUTES], middleware=[Middleware(Guard)], lifespan=with_worker)

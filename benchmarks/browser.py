@@ -101,8 +101,8 @@ def main():
             page = user.page
             page.set_default_timeout(600_000)
             user.open("import_data")
-            user.click("On this machine", "radio")
-            user.fill("Folder or file", str(source))
+            user.click("This machine", "radio")
+            user.fill("Folder, file or pattern", str(source))
             with timed("Import page: path to preview"):
                 page.keyboard.press("Enter")
                 page.get_by_role("gridcell").first.wait_for()

@@ -3,16 +3,21 @@
 import gc
 import os
 import runpy
+import shutil
 import sys
+import tempfile
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
 from .errors import PrepworkError, explain
 from .wording import counted
+
+if TYPE_CHECKING:
+    from .workspace.connecting import Connecting
 
 app = typer.Typer(
     help="Self-service data preparation. With no command, starts the app.",
@@ -20,6 +25,8 @@ app = typer.Typer(
     pretty_exceptions_enable=False,
     rich_markup_mode=None,
 )
+connections = typer.Typer()
+app.add_typer(connections, name="connections")
 
 
 @app.command()
@@ -34,33 +41,70 @@ def serve(
     runpy.run_module("streamlit", run_name="__main__")
 
 
+def _option(help: str, metavar: str | None = None, *names: str) -> Any:
+    return typer.Option(*names, help=help, metavar=metavar, show_default=False)
+
+
 @app.command()
 def apply(
-    inputs: Annotated[list[Path], typer.Argument(metavar="INPUT...", help="Files, stacked by column name.")],
-    recipe: Annotated[Path | None, typer.Option(metavar="FILE", help="Wrangle text, a step a line.")] = None,
+    context: typer.Context,
+    inputs: Annotated[
+        list[str] | None, typer.Argument(metavar="INPUT...", help="Files, folders or patterns; - is standard input.")
+    ] = None,
+    recipe: Annotated[Path | None, _option("Wrangle text, a step a line.", "FILE")] = None,
     others: Annotated[
-        list[str] | None, typer.Option("--with", metavar="NAME=PATH", help="A dataset that steps name. Repeatable.")
+        list[str] | None, _option("A dataset that steps name. Repeatable.", "NAME=PATH", "--with")
     ] = None,
     output: Annotated[
-        Path | None, typer.Option("--output", "-o", metavar="OUT", help="A .csv, .tsv, .xlsx or .parquet file.")
+        str | None, _option("A .csv, .tsv, .xlsx, .parquet or .jsonl file.", "OUT", "--output", "-o")
     ] = None,
-    sheet: Annotated[str | None, typer.Option(metavar="NAME", help="By default the first with data.")] = None,
-    separator: Annotated[str | None, typer.Option(metavar="CHAR", help="Or the word tab. Else detected.")] = None,
-    encoding: Annotated[str | None, typer.Option(metavar="NAME", help="Such as cp1252. Else detected.")] = None,
+    # Each of these is the read option of its name.
+    separator: Annotated[str | None, _option("Or tab, space or fixed. Else detected.", "CHAR")] = None,
+    encoding: Annotated[str | None, _option("Such as cp1252. Else detected.", "NAME")] = None,
+    widths: Annotated[str | None, _option("Of fixed-width columns.", "N,N,...")] = None,
     header_row: Annotated[int | None, typer.Option(min=0, metavar="N", help="0 for none. Else detected.")] = None,
+    header_rows: Annotated[int | None, _option("How many rows the header has.", "N")] = None,
+    range: Annotated[str | None, _option("The cells to read, such as B3:F40 or B3:F.", "RANGE")] = None,
+    keep_title: Annotated[bool, _option("Make a column of what is above the header.", None, "--keep-title")] = False,
+    sheet: Annotated[list[str] | None, _option("Several, or one with a *, are stacked.", "NAME")] = None,
+    skip_sheets: Annotated[list[str] | None, _option("Stack all sheets but this.", "NAME", "--skip-sheet")] = None,
+    fill_merged: Annotated[bool | None, _option("Repeat a merged cell's value in all of its cells.")] = None,
+    member: Annotated[str | None, _option("The file or files to read in a zip archive.", "NAME")] = None,
+    records: Annotated[str | None, _option("Where the list is in JSON, such as data.items.", "PATH")] = None,
+    flatten: Annotated[bool, _option("Make columns of the objects inside JSON records.")] = True,
+    decimal: Annotated[str | None, _option("The decimal mark, where values leave it open.", ".|,")] = None,
+    first: Annotated[str | None, _option("In dates, where values leave it open.", "day|month")] = None,
+    connection: Annotated[str | None, _option("To a database or a store.", "NAME")] = None,
+    table: Annotated[str | None, _option("To read, in place of INPUT.", "NAME")] = None,
+    query: Annotated[str | None, _option("To read, in place of INPUT.", "SQL")] = None,
+    out_connection: Annotated[str | None, _option("For the output, if not the same.", "NAME")] = None,
+    out_table: Annotated[str | None, _option("To write, in place of OUT.", "NAME")] = None,
+    mode: Annotated[str, _option("For the table: create (the default), replace, append or upsert.", "MODE")] = "create",
+    keys: Annotated[list[str] | None, _option("Of an upsert. Repeatable.", "COLUMN", "--key")] = None,
 ) -> None:
-    """Run a recipe on files, with no catalog. Writes CSV to standard output unless OUT is given."""
-    from .workspace import standalone
+    """Run a recipe on files or a table, with no catalog. Writes CSV to standard output unless told otherwise."""
+    from .workspace.standalone import Output, ReadOptions, apply
 
     named = {name: path for name, _, path in (pair.partition("=") for pair in others or ())}
     if not all([*named, *named.values()]) or len(named) < len(others or ()):
         raise typer.BadParameter("write NAME=PATH, with each name once.", param_hint="--with")
-    options = standalone.ReadOptions(sheet=sheet, separator=separator, encoding=encoding, header_row=header_row)
-    with _progress_bar(shown=output is not None or not sys.stdout.isatty()) as progress:
+    if not (inputs or table or query):
+        raise typer.BadParameter("name a file, or give --table or --query.", param_hint="INPUT")
+    given = {name: value for name, value in context.params.items() if name in ReadOptions.model_fields}
+    given |= {"sheet": sheet if sheet and sheet[1:] else sheet and sheet[0], "widths": widths and widths.split(",")}
+    options = ReadOptions.model_validate({name: value for name, value in given.items() if value not in (None, (), [])})
+    wanted = {
+        "path": output,
+        "table": out_table,
+        "mode": mode,
+        "keys": keys,
+        "connection": out_connection or connection,
+    }
+    is_saved = output or out_table or keys or mode != "create"
+    target = Output.model_validate({k: v for k, v in wanted.items() if v}) if is_saved else sys.stdout.buffer
+    with _progress_bar(shown=bool(is_saved) or not sys.stdout.isatty()) as progress, _spooled(inputs or []) as files:
         steps = _read_recipe(recipe) if recipe else ""
-        result = standalone.apply(
-            inputs, steps, output or sys.stdout.buffer, others=named, options=options, progress=progress
-        )
+        result = apply(files, steps, target, others=named, options=options, progress=progress)
     _warn(result.warnings)
 
 
@@ -95,6 +139,66 @@ def run(
             continue
         saved = f", saved as {workspace.jobs.export_into(job.id, out)}" if out else ""
         print(f"{name}: job {job.id}, {counted(job.rows_in or 0, 'row')} in, {job.rows_out:,} out{saved}")
+        for output in job.written:
+            print(f"{name}: wrote {output}")
+
+
+@connections.callback(invoke_without_command=True)
+def list_connections(context: typer.Context) -> None:
+    """List, add, test or remove connections to databases and stores."""
+    for connection in [] if context.invoked_subcommand else _connecting().all():
+        print(f"{connection.name}: {connection.kind}, {connection.address}")
+
+
+@connections.command()
+def add(
+    context: typer.Context,
+    name: str,
+    kind: Annotated[str, typer.Argument(help="postgresql, mysql, sqlite or s3.")],
+    host: str = "",
+    port: int | None = None,
+    database: Annotated[str, _option("For SQLite, its file.")] = "",
+    user: Annotated[str, _option("For S3, the access key's id.")] = "",
+    tls: Annotated[bool, _option("Insist on TLS, with a trusted certificate.")] = False,
+    endpoint: Annotated[str, _option("Of S3, if not Amazon's.", "URL")] = "",
+    region: str = "",
+) -> None:
+    """Add a connection."""
+    from .workspace.connecting import Connection
+
+    file = {"database": str(Path(database).resolve())} if kind == "sqlite" and database else {}
+    _connecting().save(connection := Connection.model_validate(context.params | file))
+    print("Saved." + f" Its password is read from {connection.password_variable}." * bool(user))
+
+
+@connections.command()
+def test(name: str) -> None:
+    """Try to connect."""
+    print(_connecting().test(name))
+
+
+@connections.command()
+def remove(name: str) -> None:
+    """Forget a connection."""
+    _connecting().delete(name)
+
+
+def _connecting() -> "Connecting":
+    from .workspace.connecting import Connecting
+
+    return Connecting.of_workspace()
+
+
+@contextmanager
+def _spooled(inputs: list[str]) -> Iterator[list[str]]:
+    """With standard input in a file, where `-` names it."""
+    if "-" not in inputs:
+        yield inputs
+        return
+    with tempfile.TemporaryDirectory() as folder:
+        with (path := Path(folder, "stdin")).open("wb") as file:
+            shutil.copyfileobj(sys.stdin.buffer, file)
+        yield [str(path) if name == "-" else name for name in inputs]
 
 
 def _read_recipe(path: Path) -> str:

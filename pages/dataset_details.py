@@ -7,15 +7,15 @@ import streamlit as st
 from core.wording import counted, file_size
 from core.workspace.datasets import Dataset, DatasetKind, Usage
 from core.workspace.editor import Sample
-from core.workspace.sources import Location
+from core.workspace.reading_form import at, to_form
 from core.workspace.standalone import ReadOptions
 from pages.components.batches import batches
-from pages.components.file_picker import pick_files
 from pages.components.job_list import job_list
 from pages.components.listing import Cell, listing
 from pages.components.loss import show_loss
 from pages.components.pickers import pick_flow, pick_folder
 from pages.components.shell import go, href, id_in_url, link, local_time, plain, showing_errors, toast
+from pages.components.source_picker import pick_source
 from pages.components.source_preview import show_sample, source_preview
 from pages.server.lifespan import workspace
 
@@ -30,10 +30,11 @@ def add_to_flow(dataset: Dataset) -> None:
 
 
 @st.dialog("Change the source", width="large")
-def relocate(dataset: Dataset, locations: list[Location]) -> None:
-    st.caption("Choose other files, or only change how the present ones are read. Recipes on this dataset stay.")
-    files = pick_files("relocate") or [location.path for location in locations if location.size is not None]
-    options = source_preview(files, ReadOptions(**dataset.options), "relocate") if files else None
+def relocate(dataset: Dataset) -> None:
+    st.caption("Choose another source, or only change how the present one is read. Recipes on this dataset stay.")
+    picked, start = pick_source("relocate"), ReadOptions(**dataset.options)
+    files = picked.files if picked else workspace().sources.places(dataset.id)
+    options = source_preview(files, at(start, picked.where) if picked else start, "relocate")
     if st.button("Use this source", type="primary", disabled=not options):
         with showing_errors():
             workspace().sources.relocate(dataset.id, files, options)
@@ -45,7 +46,7 @@ def relocate(dataset: Dataset, locations: list[Location]) -> None:
 def delete(dataset: Dataset, usage: Usage) -> None:
     show_loss(usage.loss)
     if dataset.kind == DatasetKind.IMPORTED:
-        st.write("Prepwork's copy of the upload is removed. " * dataset.uploaded + "Your own file is not touched.")
+        st.write("Prepwork's copy of the upload is removed. " * dataset.uploaded + "Your own data is not touched.")
     if dataset.kind == DatasetKind.GENERATED:
         st.write("Its batches are deleted, and earlier ones cannot be made again.")
     if st.button(
@@ -61,14 +62,18 @@ def delete(dataset: Dataset, usage: Usage) -> None:
 def refresh(dataset: Dataset) -> None:
     ways = ["A new version", "One more file"]
     adds = st.radio("This is", ways, horizontal=True, captions=["Replaces its files", "Goes below them"]) == ways[1]
-    files = pick_files("refresh")
+    files = pick_source("refresh", only_files=True).files
     options = source_preview(files, ReadOptions(**dataset.options), "refresh", fixed=True) if files else None
     if st.button("Refresh", type="primary", disabled=not options):
         with showing_errors():
             sources = workspace().sources
             jobs = sources.add_files(dataset.id, files) if adds else sources.relocate(dataset.id, files)
-            toast("Refreshed." + f" Rerunning {counted(len(jobs), 'Branch Out')}." * bool(jobs))
-            st.rerun()
+            refreshed(len(jobs))
+
+
+def refreshed(jobs: int) -> None:
+    toast("Refreshed." + f" Rerunning {counted(jobs, 'Branch Out')}." * bool(jobs))
+    st.rerun()
 
 
 def heading(dataset: Dataset, usage: Usage) -> None:
@@ -101,21 +106,25 @@ def metadata(dataset: Dataset) -> None:
 def facts(dataset: Dataset) -> None:
     locations = workspace().sources.locations(dataset.id)
     st.markdown("**Location of its source**" if dataset.input_id else "**Location**")
-    paths = dict.fromkeys(location.shown for location in locations)
+    patterns = workspace().sources.places(dataset.id) if dataset.files else []
+    paths = dict.fromkeys([*patterns, *(location.shown for location in locations)])
     st.code("\n".join(paths), language=None, wrap_lines=True, height=200 if len(paths) > 4 else "content")
+    if query := dataset.options.get("query"):
+        st.code(query, language="sql", wrap_lines=True)
     if dataset.kind == DatasetKind.IMPORTED:
         with st.container(horizontal=True):
             if st.button("Refresh", icon=":material/refresh:"):
-                refresh(dataset)
+                sources = workspace().sources
+                refreshed(len(sources.reread(dataset.id))) if sources.is_remote(dataset.id) else refresh(dataset)
             if st.button("Change the source", icon=":material/find_replace:"):
-                relocate(dataset, locations)
+                relocate(dataset)
     present = [location for location in locations if location.modified is not None]
     changed = max((location.modified or 0 for location in present), default=None)
     shown = {
         "Size": file_size(sum(location.size or 0 for location in present))
         if present
-        else locations and "The file is missing",
-        "Sheet": dataset.options.get("sheet"),
+        else any(location.is_missing for location in locations) and "The file is missing",
+        "Sheet": ", ".join(to_form(ReadOptions(**dataset.options))["sheet"]),
         "File changed": changed and local_time(datetime.fromtimestamp(changed, UTC)),
         "Created": f"{local_time(dataset.created_at)} by {dataset.created_by}",
         "Last updated": local_time(dataset.updated_at),

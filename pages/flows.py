@@ -5,7 +5,7 @@ from zoneinfo import available_timezones
 import streamlit as st
 
 from core.wording import counted
-from core.workspace.browsing import typed_path
+from core.workspace.browsing import typed_place
 from core.workspace.flows import Flow
 from pages.components.graph import graph
 from pages.components.loss import show_loss
@@ -28,7 +28,7 @@ def import_file() -> None:
     data = st.text_input("Folder of its source files", help="You can also point each source elsewhere afterwards.")
     if st.button("Import", type="primary", disabled=not file) and file:
         with showing_errors():
-            go("flows", id=workspace().import_flow(file.getvalue(), typed_path(data)).id)
+            go("flows", id=workspace().import_flow(file.getvalue(), typed_place(data)).id)
 
 
 @st.dialog("Add a dataset")

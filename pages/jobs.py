@@ -6,7 +6,7 @@ import streamlit as st
 
 from core.errors import PrepworkError
 from core.insight.profile import Distribution, Quality
-from core.wording import counted
+from core.wording import counted, listed
 from core.workspace.jobs import Format, Job, Status, Task
 from pages.components.charts import CONFIG, distribution_chart, quality_chart
 from pages.components.grid import grid
@@ -24,7 +24,8 @@ DOWNLOADS: dict[Format, tuple[str, str]] = {
     ),
     "csv": ("Exact CSV", "For programs: every cell exactly as it is."),
     "parquet": ("Parquet", "Typed columns. One with mismatched values stays text, so that none is lost."),
-    "xlsx": ("Excel", "Numbers and dates are typed. Ids and mismatched values stay text."),
+    "xlsx": ("Excel", "Numbers and dates are typed. A column with long ids or mismatched values stays text."),
+    "jsonl": ("JSON Lines", "An object for each row, with exact numbers."),
 }
 
 
@@ -65,6 +66,8 @@ def downloads(job: Job) -> None:
         if not excel_ready:
             help = "A workbook of this size takes a while. You can leave this page meanwhile."
             st.button("Prepare Excel", help=help, disabled=preparing, on_click=jobs.prepare_excel, args=(job.id,))
+    if mixed := [f'"{counts.name}"' for counts, _ in jobs.profile(job.id) if counts.mismatched]:
+        st.caption(plain(f"Parquet, Excel and JSON Lines hold {listed(mixed)} as text, to keep the mismatched values."))
     if preparation and preparing:
         progress(preparation.id)
     elif preparation and preparation.status == Status.FAILED:
@@ -94,11 +97,17 @@ def profile(job: Job) -> None:
                 column_card(counts, spread, f"chart-{counts.name}")
 
 
+def written(job: Job) -> None:
+    if job.written:
+        st.success("  \n".join(f"Wrote {plain(output)}" for output in job.written), icon=":material/output:")
+
+
 def result(job: Job) -> None:
     figures = {"Status": "Done", "Time": duration(job), "Rows in": f"{job.rows_in:,}", "Rows out": f"{job.rows_out:,}"}
     for place, (label, value) in zip(st.columns(len(figures)), figures.items(), strict=True):
         place.metric(label, value, border=True)
     show_warnings(job.warnings, most=5)
+    written(job)
     downloads(job)
     charts, rows = st.tabs(["Profile", "Rows"])
     with charts:
@@ -130,8 +139,9 @@ def one_job(job: Job) -> None:
     elif job.status == Status.CANCELLED:
         st.info(plain(job.message), icon=":material/cancel:")
     else:
-        show_error(PrepworkError(f"The job failed, and changed nothing. {job.message}"))
+        show_error(PrepworkError(f"The job failed{'' if job.written else ', and changed nothing'}. {job.message}"))
     if not job.has_result:
+        written(job)
         show_warnings(job.warnings, most=5)
     if target := workspace().jobs.target(job):
         link("dataset_details", f"Open {target.name}", "stacks", id=target.id)

@@ -15,7 +15,8 @@ from core.workspace.datasets import DatasetKind
 from core.workspace.editing import Editing
 from core.workspace.editor import Preview, State
 from pages.components.grid import grid
-from pages.components.recipe_care import mend, task_event
+from pages.components.outputs import outputs_dialog
+from pages.components.recipe_care import mend, settle_doubts, task_event
 from pages.components.recipe_panel import recipe_panel, step_box
 from pages.components.shell import (
     go,
@@ -88,6 +89,9 @@ def toolbar(editing: Editing, state: State) -> None:
             recipe_text(editing)
         if st.button("Details", icon=":material/info:"):
             go("dataset_details", id=dataset.id)
+        label = f"Outputs ({len(dataset.outputs)})" if dataset.outputs else "Outputs"
+        if st.button(label, icon=":material/output:"):
+            outputs_dialog(dataset, state.end.view.table.names)
         why_not = "Mend, disable or delete the broken step first." if state.broken else None
         if st.button("Run job", type="primary", icon=":material/play_arrow:", disabled=bool(why_not), help=why_not):
             go("jobs", id=workspace().jobs.submit(dataset.id).id)
@@ -175,6 +179,7 @@ def show() -> None:
             source = workspace().datasets.get(state.dataset.input_id or 0).name
             recipe_panel(state, position, source, tasks, lambda event: act(editing, event))
             mend(editing, state)
+            settle_doubts(editing, position)
     sample = preview.sample if preview else editing.editor.sample(position)
     with main:
         grid(

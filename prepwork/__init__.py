@@ -11,12 +11,15 @@ if not (Path(__file__).parent / "core").is_dir():
 if TYPE_CHECKING:
     from .core.cli import main
     from .core.errors import ConflictError, PrepworkError
+    from .core.workspace.connecting import Connection
     from .core.workspace.flow_runs import run_flow_file
-    from .core.workspace.standalone import ReadOptions, apply
+    from .core.workspace.standalone import Output, ReadOptions, apply
     from .core.workspace.workspace import Workspace
 
 _HOMES = {
     "ConflictError": "errors",
+    "Connection": "workspace.connecting",
+    "Output": "workspace.standalone",
     "PrepworkError": "errors",
     "ReadOptions": "workspace.standalone",
     "Workspace": "workspace.workspace",
@@ -25,7 +28,17 @@ _HOMES = {
     "run_flow_file": "workspace.flow_runs",
 }
 
-__all__ = ["ConflictError", "PrepworkError", "ReadOptions", "Workspace", "apply", "main", "run_flow_file"]
+__all__ = [
+    "ConflictError",
+    "Connection",
+    "Output",
+    "PrepworkError",
+    "ReadOptions",
+    "Workspace",
+    "apply",
+    "main",
+    "run_flow_file",
+]
 
 
 def __getattr__(name: str) -> Any:

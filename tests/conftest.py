@@ -11,6 +11,8 @@ from prepwork.core.jobs import queue
 from prepwork.core.jobs.home import Home
 from prepwork.core.jobs.tasks import Performance
 
+pytest_plugins = ["tests.servers"]
+
 settings.register_profile(
     "quick", max_examples=40, derandomize=True, deadline=None, database=None, suppress_health_check=list(HealthCheck)
 )
@@ -33,6 +35,7 @@ class Output:
 @pytest.fixture(autouse=True)
 def home(tmp_path, monkeypatch):
     monkeypatch.setenv("PREPWORK_HOME", str(tmp_path / "home"))
+    monkeypatch.setenv("AWS_EC2_METADATA_DISABLED", "true")  # a second guard: each test names its endpoint and keys
     return tmp_path / "home"
 
 

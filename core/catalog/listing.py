@@ -52,7 +52,8 @@ def list_datasets(
     )
     other_flows = flows_using.where(col(user.flow_id).is_distinct_from(Dataset.flow_id)).scalar_subquery()
     in_flows = other_flows + case((col(Dataset.flow_id).is_(None), 0), else_=1)
-    source = func.coalesce(Flow.name, case((col(Dataset.uploaded), UPLOADED), else_=THIS_MACHINE))
+    connection = col(Dataset.options)["connection"].as_string()
+    source = func.coalesce(Flow.name, connection, case((col(Dataset.uploaded), UPLOADED), else_=THIS_MACHINE))
     conditions: list[Any] = [col(Dataset.kind) == kind] if kind else []
     if folder is not None:
         conditions.append(

@@ -71,7 +71,7 @@ class Dataset(Record, table=True):
     folder: str = ""
     updated_at: datetime = Field(default_factory=now)
 
-    # Imported. An upload's path is relative to the workspace, so that the workspace can be moved.
+    # Imported: files, folders and patterns. An upload's path is relative to the workspace, so that it can move.
     files: list[str] = Field(default_factory=list, sa_type=JSON)
     uploaded: bool = False
     options: dict[str, Any] = Field(default_factory=dict, sa_type=JSON)
@@ -87,6 +87,7 @@ class Dataset(Record, table=True):
     published: dict[str, int] = Field(default_factory=dict, sa_type=JSON)  # the versions that a schedule runs
     version_id: int | None = None  # the current recipe
     undone: list[int] = Field(default_factory=list, sa_type=JSON)  # versions that Redo brings back, last first
+    outputs: list[dict[str, Any]] = Field(default_factory=list, sa_type=JSON)
     revision: int = 0  # counts people's changes, so that a stale editor is noticed
 
     @property
@@ -160,6 +161,7 @@ class Job(Record, table=True):
     rows_in: int | None = None
     rows_out: int | None = None
     warnings: list[str] = Field(default_factory=list, sa_type=JSON)
+    written: list[str] = Field(default_factory=list, sa_type=JSON)  # its dataset's outputs, as each is in place
 
     @property
     def active(self) -> bool:

@@ -16,6 +16,8 @@ import polars as pl
 
 from ..storage.atomic import replacing
 
+FLEETING = ".fleeting"  # the ending of what nobody will ask for again once it is out of use
+
 _IN_USE_SECONDS = 3600
 
 Value = TypeVar("Value")
@@ -41,6 +43,7 @@ class DiskCache:
 
     def __init__(self, folder: Path, budget: int, protected_seconds: int = _IN_USE_SECONDS) -> None:
         self.folder, self._budget, self._protected_seconds = folder, budget, protected_seconds
+        self._held = self._unpruned = 0
 
     def find(self, name: str) -> Path | None:
         try:
@@ -55,7 +58,9 @@ class DiskCache:
         self.folder.mkdir(mode=0o700, exist_ok=True)
         with replacing(self.folder / name, durable=False) as draft:
             yield draft
-        self._prune()
+        self._unpruned += 1
+        if self._unpruned * 100 > self._held:  # a look at every file after each new one would be quadratic
+            self._prune()
 
     def purge(self, prefix: str = "") -> None:
         for path in self.folder.glob(f"{prefix}*"):
@@ -68,9 +73,10 @@ class DiskCache:
         for entry in os.scandir(self.folder):
             with suppress(FileNotFoundError):
                 files.append((entry.stat().st_mtime, entry.stat().st_size, Path(entry.path)))
+        self._held, self._unpruned = len(files), 0
         excess = sum(size for _, size, _ in files) - self._budget
         for used, size, path in sorted(files):
-            abandoned = path.suffix == ".part" and used < time.time() - _IN_USE_SECONDS
+            abandoned = path.suffix in (".part", FLEETING) and used < time.time() - _IN_USE_SECONDS
             if abandoned or (excess > 0 and used < time.time() - self._protected_seconds):
                 with suppress(OSError):
                     path.unlink()

@@ -1,6 +1,6 @@
 """The keys of cached results. Each hashes everything that its result depends on."""
 
-from ..errors import SourceMissingError
+from ..errors import PrepworkError
 from ..recipes.recipe import types_to_json
 from ..storage.source import Source
 from ..table import Context
@@ -38,5 +38,5 @@ class Keys:
         """None if it cannot be read. That breaks only the step that wants it."""
         try:
             return self.along(lineage.others[name])[-1] if name in lineage.others else None
-        except SourceMissingError:
+        except PrepworkError:
             return None

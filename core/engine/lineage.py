@@ -82,4 +82,4 @@ class Lineage:
     def imported(self, default: datetime) -> dict[str, datetime]:
         """When each file that its rows may come from was imported."""
         dates = {path: moment for batch in self.stored for path, moment in batch.imported.items()}
-        return dates | {path.as_posix(): source.imported or default for source in self.sources for path in source.files}
+        return dates | {file.location: source.imported or default for source in self.sources for file in source.present}

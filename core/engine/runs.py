@@ -12,13 +12,16 @@ import polars as pl
 
 from ..errors import PrepworkError, StepError
 from ..recipes.recipe import SOURCE, Entry, Types
-from ..storage import writers
-from ..storage.atomic import replacing
+from ..storage import outputs, writers
+from ..storage.connections import Connections
+from ..storage.outputs import Output
+from ..storage.places import File
 from ..storage.source import Source
 from ..table import Finding, Others, Table, Texts
-from ..wording import counted, file_size
+from ..wording import counted
 from .lineage import Batches, Lineage, Stored
-from .staging import Loaded, Staging
+from .loading import Loaded
+from .staging import Staging
 from .stepping import apply_entry, blaming, collect_with, context_for, doubt_about, stacked
 
 Progress = Callable[[float, str], None]
@@ -61,18 +64,18 @@ class Run:
         self._untyped: list[_Untyped] = []
         self.table = self.plan(self.lineage)
 
-    def write(self, target: Path | IO[bytes]) -> Report:
-        """To a file in the format that its name says, or as CSV to a stream."""
-        if not isinstance(target, Path):
-            return self._sink(lambda table: writers.csv_sink(table, target, "csv"))
-        format = writers.format_of(target)
-        check_output(target, [path for source in self.lineage.sources for path in source.files])
-        with replacing(target, durable=False) as draft:
-            if format in ("csv", "tsv"):
-                return self._sink(lambda table: writers.csv_sink(table, draft, format))
-            with self.stored() as (table, report):
-                notes = writers.write(table, draft, format, lambda rows: self._written(rows, report.rows_out))
-            return replace(report, warnings=report.warnings + notes)
+    def stream(self, target: IO[bytes]) -> Report:
+        """As exact CSV."""
+        return self._sink(lambda table: writers.csv_sink(table, target, "csv"))
+
+    def write(self, output: Output, connections: Connections) -> Report:
+        """The caller has checked that the output is no source."""
+        if output.path and output.format in ("csv", "tsv", "spreadsheet.csv"):
+            with outputs.drafting(output, connections) as draft:
+                return self._sink(lambda table: writers.csv_sink(table, draft, output.format))
+        with self.stored() as (table, report):
+            notes = outputs.publish(table, [output], connections, lambda _, rows: self._written(rows, report.rows_out))
+        return replace(report, warnings=report.warnings + notes)
 
     def store(self, path: Path) -> Report:
         """To a file that `writers.read_table` reads."""
@@ -140,9 +143,11 @@ class Run:
                 return table
 
     def _load(self, source: Source) -> Loaded:
-        def reading(path: Path) -> None:
-            size = f" ({file_size(path.stat().st_size)})" if path.is_file() else ""
-            self.progress(0.02 + 0.38 * source.files.index(path) / len(source.files), f"Reading {path.name}{size}")
+        places = {file.location: place for place, file in enumerate(source.files)}
+
+        def reading(file: File, rows: int) -> None:
+            so_far = f": {counted(rows, 'row')}" if rows else ""
+            self.progress(0.02 + 0.38 * places[file.location] / len(source.files), f"Reading {file.name}{so_far}")
 
         loaded = self.staging.load(source, self.context, reading)
         self._rows_in += loaded.rows
@@ -187,12 +192,3 @@ class _Planned(Others):
 
 def _placed(finding: Finding, place: str) -> Finding:
     return Finding(finding.count, lambda count: f"{place}: {finding.message(count)}")
-
-
-def check_output(target: Path, sources: list[Path]) -> None:
-    if target.exists() and any(source.exists() and target.samefile(source) for source in sources):
-        raise PrepworkError(f"Cannot write {target}: it is a source, and sources are never changed.")
-    if not target.parent.is_dir():
-        raise PrepworkError(f"Cannot write {target}: the folder {target.parent} does not exist.")
-    if target.is_dir():
-        raise PrepworkError(f"Cannot write {target}: it is a folder.")

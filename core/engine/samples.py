@@ -5,6 +5,7 @@ from contextlib import suppress
 from dataclasses import asdict, dataclass, replace
 from functools import cached_property
 from pathlib import Path
+from typing import Any
 
 import polars as pl
 
@@ -12,9 +13,10 @@ from ..errors import PrepworkError, StepError, explain
 from ..insight.view import View
 from ..recipes.recipe import Entry
 from ..steps.step import RowByRow
-from ..storage.source import ReadOptions
+from ..storage.options import ReadOptions
+from ..storage.readers.reading import Reading
 from ..storage.writers import read_table
-from ..table import Context, Others, Table
+from ..table import Context, DataType, Others, Table
 from ..table.description import Description, describe, restore
 from ..wording import counted
 from .cache import DiskCache, MemoryCache
@@ -37,8 +39,7 @@ class Facts:
     sampled: int  # how many of them it was made from
     complete: bool  # it was made from every row of the source
     notes: list[str]  # from reading the source
-    found: dict[str, object]  # the read options that were used
-    sheets: list[str]
+    reading: dict[str, Any] | None  # of its first file
     warnings: list[list[str]]  # for each step so far
     across_rows: bool = False  # a step looked at other rows, and saw only the sample's
 
@@ -75,15 +76,27 @@ class Sample:
             size += f" and {hidden:,} hidden"
         if facts.complete:
             return f"{size} · All of the data"
-        total = f"{survey.rows:,}" if survey else f"about {float(f'{facts.source_rows:.2g}'):,.0f}"
-        drawn = f"from the first {facts.sampled:,} of {total} source rows"
+        total = f" of about {float(f'{facts.source_rows:.2g}'):,.0f}"
+        if survey or (self.reading and self.reading.format == "database"):
+            total = f" of {survey.rows:,}" if survey and survey.rows else ""
+        drawn = f"from the first {facts.sampled:,}{total} source rows"
         parts = [size, f"Sample: {drawn if facts.sampled < facts.source_rows else 'a job gives more rows'}"]
         parts += ["Totals, ranks and order cover the sample only"] * facts.across_rows
-        return " · ".join(parts + ["Types are provisional until the whole file is read"] * (not survey))
+        return " · ".join(parts + ["Types are provisional until the whole source is read"] * (not survey))
+
+    @property
+    def reading(self) -> Reading | None:
+        return Reading.model_validate(self.facts.reading) if self.facts.reading else None
 
     @property
     def found(self) -> ReadOptions:
-        return ReadOptions.model_validate(self.facts.found)
+        """The read options that were used."""
+        return self.reading.found if self.reading else ReadOptions()
+
+    @cached_property
+    def choices(self) -> dict[str, tuple[tuple[str, DataType], ...]]:
+        """For each column in doubt, the types that would settle it."""
+        return {name: self.view.table.untyped()[name].known.inference.choices for name in self.doubts}
 
 
 class Samples:
@@ -135,12 +148,12 @@ class Samples:
                 stored = [part for part in batches.parts if isinstance(part, Stored)]
                 table = stacked(batches, [read_table(batch.path) for batch in stored], context)
                 frame, rows = table.frame.head(SAMPLE_ROWS).collect(), sum(batch.rows for batch in stored)
-                facts = Facts(rows, frame.height, rows == frame.height, [], {}, [], [])
+                facts = Facts(rows, frame.height, rows == frame.height, [], None, [])
             case source:
                 loaded = self._staging.first_rows(source, SAMPLE_ROWS, context)
                 table, first = loaded.as_known(lineage.recipe.types), loaded.readings[0]
-                frame, found = table.frame.collect().rechunk(), first.found.model_dump()
-                facts = Facts(loaded.rows, frame.height, loaded.complete, loaded.notes, found, first.sheets, [])
+                frame, reading = table.frame.collect().rechunk(), first.model_dump(mode="json")
+                facts = Facts(loaded.rows, frame.height, loaded.complete, loaded.notes, reading, [])
         return Sample(key, frame, describe(table), facts)
 
     def _find(self, key: str) -> Sample | None:

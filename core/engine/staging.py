@@ -1,69 +1,50 @@
 """Each source file is parsed in full once, and kept in the cache as Arrow."""
 
 import json
-from collections.abc import Callable, Sequence
-from contextlib import suppress
+from collections.abc import Callable, Iterator
+from concurrent.futures import Future, ThreadPoolExecutor
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass, replace
 from pathlib import Path
+from uuid import uuid4
 
 import polars as pl
 
 from ..errors import PrepworkError
-from ..matching import respelled
 from ..recipes.recipe import Types, types_from_json, types_to_json
-from ..storage import readers, writers
-from ..storage.source import Head, Reading, ReadOptions, Source, field, identity
-from ..table import FILE, ROW, SHEET, Context, Table
-from ..wording import listed
-from .cache import DiskCache, digest, key_of
+from ..storage import writers
+from ..storage.places import File
+from ..storage.readers.reading import Reading
+from ..storage.source import Source
+from ..table import Context
+from .cache import FLEETING, DiskCache, digest, key_of
+from .loading import Loaded, Piece, stack
 
 BUDGET = 20 * 10**9
 
-
-@dataclass(frozen=True)
-class Loaded:
-    """A source's files, stacked."""
-
-    table: Table
-    readings: Sequence[Reading]
-    notes: list[str]
-    complete: bool = True  # else it is their first rows, and `rows` is an estimate
-
-    @property
-    def rows(self) -> int:
-        return sum(reading.rows for reading in self.readings)
-
-    def as_known(self, types: Types) -> Table:
-        """With the types that a recipe froze, and with its names where the file now has them in another letter case."""
-        same = respelled(self.table.names, types)
-        return self.table.with_columns(replace(c, name=same.get(c.name, c.name)) for c in self.table.columns).assume(
-            types
-        )
+Watch = Callable[[File, int], None]  # is told which file is being read, and how many rows it has given so far
 
 
 @dataclass(frozen=True)
 class Survey:
-    """What only a full read can tell."""
+    """What only a full read can tell. A database is not read for it, so its rows are not counted."""
 
-    rows: int
+    rows: int | None
     types: Types
 
 
 def source_key(source: Source) -> str:
-    return key_of([identity(path) for path in source.files], source.options.model_dump())
+    return key_of([(f.location, dict(f.parts), source.identity(f)) for f in source.files], source.options.given())
 
 
 class Staging:
     def __init__(self, folder: Path) -> None:
         self._cache = DiskCache(folder, BUDGET)
 
-    def load(self, source: Source, context: Context, reading: Callable[[Path], None] = lambda _: None) -> Loaded:
-        """All rows. `reading` is told of each file before it is opened."""
-        parts = []
-        for path in source.files:
-            reading(path)
-            parts.append(self._staged(path, source.options))
-        loaded, survey = _stack(source, parts, context), self.surveyed(source)
+    def load(self, source: Source, context: Context, watch: Watch = lambda *_: None) -> Loaded:
+        """All rows."""
+        pieces = [p for file in source.files for p in self._found(source, file) or self._stage(source, file, watch)]
+        loaded, survey = stack(pieces, source.options, context), self.surveyed(source)
         for name, cells in loaded.table.untyped().items():
             if survey and name in survey.types:
                 cells.known.recall(survey.types[name])
@@ -71,19 +52,18 @@ class Staging:
 
     def first_rows(self, source: Source, rows: int, context: Context) -> Loaded:
         """Waits for a whole file only if it is of a kind that cannot be read in part."""
-        parts, complete, wanted = [], True, rows
-        for path in source.files:
-            head = self._head(path, source.options, max(wanted, 1))
-            parts.append((head.reading, head.frame.head(wanted).lazy()))
-            complete = complete and head.complete and head.frame.height <= wanted
-            wanted = max(wanted - head.frame.height, 0)
-        loaded = _stack(source, parts, context)
-        return Loaded(loaded.table, loaded.readings, loaded.notes, complete)
+        pieces, complete, wanted = [], True, rows
+        for file in source.files:
+            for piece in self._found(source, file) or self._start(source, file, max(wanted, 1)):
+                pieces.append(replace(piece, chunks=[piece.frame.head(wanted)]))
+                complete = complete and piece.reading.complete and piece.reading.rows <= wanted
+                wanted = max(wanted - piece.reading.rows, 0)
+        return replace(stack(pieces, source.options, context), complete=complete)
 
     def survey(self, source: Source) -> Survey:
         if found := self.surveyed(source):
             return found
-        name, loaded = self._name(source, "survey"), self.load(source, Context())
+        name, loaded = _name(source, "survey"), self.load(source, Context())
         inferred = {name: cells.known.inference for name, cells in loaded.table.untyped().items()}
         survey = Survey(loaded.rows, {name: found.type for name, found in inferred.items() if found.settled})
         with self._cache.adding(name) as draft:
@@ -92,7 +72,7 @@ class Staging:
 
     def surveyed(self, source: Source) -> Survey | None:
         """The survey, if it has been made."""
-        name = self._name(source, "survey")
+        name = _name(source, "survey")
         with suppress(OSError, ValueError):
             if path := self._cache.find(name):
                 rows, types = json.loads(path.read_bytes())
@@ -101,57 +81,112 @@ class Staging:
 
     def content(self, source: Source) -> str:
         """A hash of the names and cells, which saving the same table again does not change."""
-        name = self._name(source, "content")
+        name = _name(source, "content")
         if not self._cache.find(name):
             content = writers.content_hash(self.load(source, Context()).table)
             with self._cache.adding(name) as draft:
                 draft.write_text(content, encoding="ascii")
         return (self._cache.folder / name).read_text(encoding="ascii")
 
-    def purge(self, path: Path) -> None:
-        self._cache.purge(digest(path))
+    def purge(self, location: str) -> None:
+        self._cache.purge(digest(location))
 
-    def _name(self, source: Source, ending: str) -> str:
-        return f"{digest(source.files[0])}-{source_key(source)}.{ending}"
-
-    def _head(self, path: Path, options: ReadOptions, rows: int) -> Head:
-        identity(path)
-        if head := readers.read_head(path, options, rows):
-            return head
-        reading, frame = self._staged(path, options)
-        return Head(reading, frame.head(rows).collect(), complete=reading.rows <= rows)
-
-    def _staged(self, path: Path, options: ReadOptions) -> tuple[Reading, pl.LazyFrame]:
-        before, name = identity(path), self._name(Source((path,), options), "")
+    def _found(self, source: Source, file: File) -> list[Piece]:
+        name = _staged_name(source, file)
         with suppress(OSError, ValueError, pl.exceptions.PolarsError):  # a damaged copy is made again
-            if (rows := self._cache.find(name + "arrow")) and (about := self._cache.find(name + "json")):
-                pl.read_ipc_schema(rows)
-                return Reading.model_validate_json(about.read_bytes()), pl.scan_ipc(rows, glob=False)
-        with self._cache.adding(name + "arrow") as draft:
-            reading = readers.stage(path, options, draft)
-            if identity(path) != before:
-                raise PrepworkError(f"{path} changed while it was being read. Try again when it is saved.")
-        with self._cache.adding(name + "json") as draft:
-            draft.write_text(reading.model_dump_json(), encoding="utf-8")
-        return reading, pl.scan_ipc(self._cache.folder / (name + "arrow"), glob=False)
+            if about := self._cache.find(name):
+                pieces = []
+                for reading, chunks in json.loads(about.read_bytes()):
+                    paths = [self._cache.find(chunk) or self._cache.folder / chunk for chunk in chunks]
+                    frames = [pl.scan_ipc(path, glob=False) for path in paths if pl.read_ipc_schema(path)]
+                    pieces.append(Piece(file, Reading.model_validate(reading), frames))
+                return pieces
+        return []
+
+    def _stage(self, source: Source, file: File, watch: Watch) -> list[Piece]:
+        rows = 0
+        with self._writing(source, file) as copy:
+
+            def keep(chunk: pl.DataFrame) -> None:
+                nonlocal rows
+                copy.keep(chunk)
+                watch(file, rows := rows + chunk.height)
+
+            watch(file, 0)
+            for reading in source.read(file, keep):
+                copy.end(reading)
+        return copy.pieces(file)
+
+    def _start(self, source: Source, file: File, most: int) -> list[Piece]:
+        """If its start turns out to be all of a file, that is staged."""
+        chunks: list[pl.DataFrame] = []
+        before, tables = source.identity(file), []
+        for reading in source.read(file, chunks.append, most):
+            tables.append((reading, chunks.copy()))
+            chunks.clear()
+        if all(reading.complete for reading, _ in tables) and source.identity(file) == before:
+            with suppress(OSError), self._writing(source, file) as copy:  # a full disk must not stop a preview
+                for reading, own in tables:
+                    for chunk in own:
+                        copy.keep(chunk)
+                    copy.end(reading)
+        return [Piece(file, reading, [chunk.lazy() for chunk in own]) for reading, own in tables]
+
+    @contextmanager
+    def _writing(self, source: Source, file: File) -> Iterator["_Copy"]:
+        name = _staged_name(source, file)
+        copy = _Copy(self._cache, name)
+        try:
+            with copy.writer:
+                yield copy
+            copy.wait()
+            if _staged_name(source, file) != name:
+                raise PrepworkError(f"{file.location} changed while it was being read. Try again when it is saved.")
+        except BaseException:
+            self._cache.purge(copy.prefix)
+            raise
+        with self._cache.adding(name) as draft:
+            draft.write_text(json.dumps([(r.model_dump(mode="json"), c) for r, c in copy.tables]), encoding="utf-8")
 
 
-def _stack(source: Source, parts: Sequence[tuple[Reading, pl.LazyFrame]], context: Context) -> Loaded:
-    stored: dict[str, str] = {}
-    own_names = []
-    for reading, _ in parts:
-        same = respelled(reading.names, stored)
-        own_names.append([same.get(name, name) for name in reading.names])
-        for name in own_names[-1]:
-            stored.setdefault(name, field(len(stored)))
-    names = list(stored)
-    frames, notes = [], []
-    for path, (reading, frame), called in zip(source.files, parts, own_names, strict=True):
-        own = {name: pl.col(field(position)) for position, name in enumerate(called)}
-        origin = {FILE: pl.lit(path.as_posix()), SHEET: pl.lit(reading.found.sheet, pl.String)}
-        cells = (own.get(name, pl.lit(None, pl.String)).alias(stored[name]) for name in names)
-        frames.append(frame.select(pl.col(ROW).cast(pl.Int64), *cells, **origin))
-        notes += [f"{path.name}: {note}" for note in reading.notes]
-        if lacking := [f'"{name}"' for name in names if name not in own]:
-            notes.append(f"{path.name}: it lacks {listed(lacking)}, which other files have; those cells are missing.")
-    return Loaded(Table.of_text(pl.concat(frames), stored, context), [reading for reading, _ in parts], notes)
+class _Copy:
+    """One file's chunks, each written while the next is parsed."""
+
+    def __init__(self, cache: DiskCache, name: str) -> None:
+        self._cache, self._ending = cache, Path(name).suffix
+        self.prefix = f"{Path(name).stem}-{uuid4().hex[:8]}"  # two processes may stage the same file
+        self.tables: list[tuple[Reading, list[str]]] = []
+        self.writer = ThreadPoolExecutor(1)
+        self._chunks: list[str] = []
+        self._pending: Future[None] | None = None
+
+    def keep(self, chunk: pl.DataFrame) -> None:
+        self.wait()
+        self._chunks.append(f"{self.prefix}-{len(self.tables)}-{len(self._chunks)}.arrow{self._ending}")
+        self._pending = self.writer.submit(self._write, chunk, self._chunks[-1])
+
+    def end(self, reading: Reading) -> None:
+        self.tables.append((reading, self._chunks))
+        self._chunks = []
+
+    def wait(self) -> None:
+        if self._pending:
+            self._pending.result()
+
+    def pieces(self, file: File) -> list[Piece]:
+        folder = self._cache.folder
+        return [Piece(file, r, [pl.scan_ipc(folder / name, glob=False) for name in own]) for r, own in self.tables]
+
+    def _write(self, chunk: pl.DataFrame, name: str) -> None:
+        with self._cache.adding(name) as draft:
+            chunk.write_ipc(draft, compression="uncompressed")
+
+
+def _name(source: Source, ending: str) -> str:
+    return f"{digest(source.files[0].location)}-{source_key(source)}.{ending}"
+
+
+def _staged_name(source: Source, file: File) -> str:
+    options = source.options.given() | {"decimal": None, "first": None}  # which change no cell
+    ending = FLEETING if source.options.is_database else ".staged"
+    return f"{digest(file.location)}-{key_of(source.identity(file), sorted(options.items()))}{ending}"

@@ -8,6 +8,9 @@ from pathlib import Path
 
 from platformdirs import user_data_path
 
+from ..storage.connections import Connections
+from ..storage.source import place_of
+
 
 def local_user() -> str:
     with suppress(KeyError, OSError):
@@ -32,6 +35,10 @@ class Home:
         return self.root / "catalog.sqlite"
 
     @property
+    def connections(self) -> Connections:
+        return Connections(self.root / "connections.toml")
+
+    @property
     def uploads(self) -> Path:
         return self.root / "uploads"
 
@@ -51,6 +58,16 @@ class Home:
     @property
     def wholes(self) -> Path:
         return self.root / "cache" / "wholes"
+
+    def is_upload(self, stored: str) -> bool:
+        return stored.startswith(f"{self.uploads.name}/")
+
+    def place(self, stored: str) -> str:
+        """Of what the catalog lists as a dataset's file."""
+        return place_of(stored, under=self.root)
+
+    def holds(self, path: str) -> bool:
+        return Path(path).resolve().is_relative_to(self.root)
 
     def batches(self, dataset_id: int) -> Path:
         return self.root / "batches" / str(dataset_id)

@@ -2,22 +2,29 @@
 
 from collections.abc import Iterator, Mapping
 from datetime import datetime
+from uuid import uuid4
 
 from sqlmodel import Session, col, select
 
 from ..catalog.catalog import added, fetch
-from ..catalog.tables import Batch, Dataset, DatasetKind, RecipeVersion
+from ..catalog.tables import Batch, Dataset, DatasetKind, RecipeVersion, now
 from ..engine.lineage import Batches, Lineage, Stored
 from ..recipes.recipe import Recipe, Types, types_from_json
-from ..storage.source import ReadOptions, Source
+from ..storage.options import ReadOptions
+from ..storage.source import Source
 from .home import Home
 
 Versions = dict[str, int]  # recipe versions by dataset id, which is text because this is stored as JSON
 
 
-def source_of(home: Home, dataset: Dataset) -> Source:
-    files = tuple(home.root / file for file in dataset.files)
-    return Source(files, ReadOptions.model_validate(dataset.options), dataset.created_at)
+def source_of(home: Home, dataset: Dataset, as_of: str | None = None) -> Source:
+    """Unless `as_of` says otherwise, a sample of a database lasts for the day, or until it is refreshed."""
+    places, options = tuple(map(home.place, dataset.files)), ReadOptions.model_validate(dataset.options)
+    return Source(places, options, home.connections, dataset.created_at, as_of or f"{dataset.updated_at} {now():%F}")
+
+
+def all_sources(session: Session, home: Home) -> list[Source]:
+    return [source_of(home, d) for d in session.exec(select(Dataset).where(Dataset.kind == DatasetKind.IMPORTED))]
 
 
 def recipe_of(session: Session, version_id: int | None) -> Recipe:
@@ -40,7 +47,10 @@ def ancestry(session: Session, dataset_id: int) -> Iterator[Dataset]:
 class Lineages:
     """With the given recipe versions, and else the current ones."""
 
-    def __init__(self, session: Session, home: Home, versions: Mapping[str, int] | None = None) -> None:
+    def __init__(
+        self, session: Session, home: Home, versions: Mapping[str, int] | None = None, *, afresh: bool = False
+    ) -> None:
+        self._as_of = uuid4().hex if afresh else None  # a job never takes a database's rows from the cache
         self._session, self._home, self._pinned = session, home, versions or {}
         self._versions: dict[int, RecipeVersion] = {}
         self._built: dict[int, Lineage] = {}
@@ -70,7 +80,8 @@ class Lineages:
 
     def _build(self, dataset: Dataset) -> Lineage:
         if dataset.kind != DatasetKind.WRANGLED:
-            root = source_of(self._home, dataset) if dataset.kind == DatasetKind.IMPORTED else self._batches(dataset)
+            imported = dataset.kind == DatasetKind.IMPORTED
+            root = source_of(self._home, dataset, self._as_of) if imported else self._batches(dataset)
             self._roots[dataset.id] = root
             return Lineage(root, name=dataset.name, id=dataset.id)
         version = fetch(self._session, RecipeVersion, self._pinned.get(str(dataset.id), dataset.version_id))

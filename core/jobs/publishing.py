@@ -1,5 +1,6 @@
 """Bringing one Branch Out's batch up to date, whole or not at all."""
 
+import time
 from collections.abc import Sequence
 from contextlib import suppress
 from datetime import UTC, datetime
@@ -69,7 +70,7 @@ class Publication:
             self._branch = branch = fetch(session, Branch, job.branch_id)
             if not is_live(session, branch):
                 raise PrepworkError("Its Branch Out step was deleted or disabled meanwhile.")
-            lineages = Lineages(session, home, job.orders.get("versions") or branch.versions)
+            lineages = Lineages(session, home, job.orders.get("versions") or branch.versions, afresh=True)
             self._lineage = branch_lineage(lineages, branch.dataset_id, branch.entry_id)
             self._versions, self._roots = lineages.versions(self._lineage), lineages.roots(self._lineage)
             self._target = fetch(session, Dataset, target_of(self._lineage))
@@ -187,8 +188,9 @@ class Publication:
 
 
 def _files(source: Source) -> str:
-    changed = datetime.fromtimestamp(max(path.stat().st_mtime for path in source.files), UTC)
-    return f"{listed((path.name for path in source.files), most=2)} of {changed:%Y-%m-%d %H:%M} UTC"
+    times = [time.time()] if source.options.is_database else [file.status().modified for file in source.files]
+    changed = datetime.fromtimestamp(max(times), UTC)
+    return f"{listed((file.name for file in source.files), most=2)} of {changed:%Y-%m-%d %H:%M} UTC"
 
 
 def discard(path: Path) -> None:

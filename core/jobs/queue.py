@@ -10,7 +10,7 @@ from ..catalog.catalog import Catalog
 from ..catalog.tables import ACTIVE, Job, Status, Task, now
 
 SILENT_FOR = timedelta(seconds=30)
-INTERRUPTED = "Prepwork stopped while this job was running. Nothing was changed: run it again."
+INTERRUPTED = "Prepwork stopped while this job was running. Run it again."
 
 
 def claim(catalog: Catalog, only: Collection[int] = ()) -> Job | None:

@@ -8,10 +8,9 @@ from sqlmodel import Session, select
 from ..catalog.catalog import added, fetch
 from ..catalog.tables import Branch, Dataset, Job, Task
 from ..engine.cache import digest
-from ..errors import SourceMissingError
-from ..storage.source import identity
+from ..errors import PrepworkError
 from .home import Home
-from .lineages import Versions, batches_of, recipe_of
+from .lineages import Versions, batches_of, recipe_of, source_of
 
 
 def is_live(session: Session, branch: Branch) -> bool:
@@ -29,11 +28,11 @@ def signs_of_change(session: Session, home: Home, reads: Iterable[int]) -> str:
     signs: list[object] = []
     for dataset in filter(None, (session.get(Dataset, id) for id in reads)):
         signs += [dataset.options, [batch.file for batch in batches_of(session, dataset.id) if not batch.suspended]]
-        for file in dataset.files:
+        if dataset.files and not (source := source_of(home, dataset)).is_remote:  # nobody's server is polled
             try:
-                signs.append(identity(home.root / file))
-            except (SourceMissingError, OSError):
-                signs.append(f"no {file}")
+                signs.append([source.identity(file) for file in source.files])
+            except (PrepworkError, OSError) as error:
+                signs.append(str(error))
     return digest(signs)
 
 

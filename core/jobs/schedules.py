@@ -29,10 +29,11 @@ def next_time(cron: str, zone: str, after: datetime) -> datetime:
 
 
 def results_of(session: Session, flow_id: int) -> list[Dataset]:
-    """Its wrangled datasets that no other in it reads."""
+    """Its wrangled datasets that no other in it reads, and those with outputs."""
     wrangled = select(Dataset).where(Dataset.flow_id == flow_id, Dataset.kind == DatasetKind.WRANGLED)
     read = select(Link.other_id).join(Dataset, col(Link.dataset_id) == Dataset.id).where(Dataset.flow_id == flow_id)
-    return list(session.exec(wrangled.where(col(Dataset.id).not_in(read)).order_by(col(Dataset.id))))
+    passed_on = set(session.exec(read))
+    return [d for d in session.exec(wrangled.order_by(col(Dataset.id))) if d.outputs or d.id not in passed_on]
 
 
 def queue_scheduled(session: Session, home: Home, flow: Flow, moment: datetime) -> None:

@@ -11,11 +11,13 @@ from ..catalog.tables import Dataset, Job, Status, Task
 from ..engine.runs import Run
 from ..engine.staging import Staging
 from ..errors import explain
+from ..storage import outputs
 from ..storage.atomic import replacing
+from ..storage.outputs import Output
 from ..wording import counted
 from . import queue
 from .home import Home
-from .lineages import Lineages, freeze_all, source_of
+from .lineages import Lineages, all_sources, freeze_all, source_of
 from .publishing import Publication
 from .results import Results
 
@@ -44,19 +46,32 @@ class Performance:
         """The result is made durable first. Then one transaction makes it visible."""
         versions = self._job.orders["versions"]
         with self._catalog.reading() as session:
-            lineage = Lineages(session, self._home, versions).of(self._job.dataset_id)
+            lineage = Lineages(session, self._home, versions, afresh=True).of(self._job.dataset_id)
+            wanted = list(map(Output.model_validate, fetch(session, Dataset, self._job.dataset_id).outputs))
+            sources = all_sources(session, self._home) if wanted else []
+        for output in wanted:
+            outputs.check(output, sources, self._home.connections)
         run = Run(lineage, self._staging, self._progress, self._job.created_by)
         results = Results(self._home.job(self._job.id))
         results.folder.mkdir(parents=True, exist_ok=True)
         with replacing(results.rows) as draft:
             report = run.store(draft)
-        results.write_profile(lambda share: self._progress(0.9 + 0.1 * share, "Profiling the result"))
+        results.write_profile(lambda share: self._progress(0.9 + 0.05 * share, "Profiling the result"))
+        notes = outputs.publish(results.table(), wanted, self._home.connections, self._publishing, self._published)
         with self._catalog.writing() as session:
             if not (job := queue.running(session, self._job.id)):
                 return
-            job.rows_in, job.rows_out, job.warnings = report.rows_in, report.rows_out, report.warnings
+            job.rows_in, job.rows_out, job.warnings = report.rows_in, report.rows_out, report.warnings + notes
             queue.end(job, Status.DONE, "Done")
             fetch(session, Dataset, job.dataset_id).published = freeze_all(session, versions, run.inferred())
+
+    def _publishing(self, output: Output, rows: int) -> None:
+        self._progress(0.95, f"Writing {output}: {counted(rows, 'row')}")
+
+    def _published(self, output: Output) -> None:
+        with self._catalog.writing() as session:
+            job = fetch(session, Job, self._job.id)
+            job.written = [*job.written, str(output)]
 
     def _publish(self) -> str:
         return Publication(self._home, self._catalog, self._staging, self._job, self._progress).publish()

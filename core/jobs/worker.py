@@ -4,6 +4,7 @@ That keeps a job's memory and crashes away from the app, and lets Cancel stop it
 """
 
 import logging
+import os
 import shutil
 import subprocess
 import sys
@@ -23,7 +24,7 @@ from .watching import Watcher
 
 _POLL_SECONDS = 0.1
 _HEARTBEAT_SECONDS = 3
-_CRASHED = "The job's process was ended, most likely because this machine ran out of memory. Nothing was changed."
+_CRASHED = "The job's process was ended, most likely because this machine ran out of memory."
 
 log = logging.getLogger(__name__)
 
@@ -55,8 +56,9 @@ class Worker:
 
     def _do_one_job(self) -> None:
         """The process is started ahead, so that a job does not wait for Python's imports."""
-        command = [sys.executable, "-m", "core.jobs.tasks", str(self._home.root)]
-        with subprocess.Popen(command, cwd=Path(__file__).parents[2], stdin=subprocess.PIPE, bufsize=0) as process:
+        command = [sys.executable, "-P", "-m", "core.jobs.tasks", str(self._home.root)]
+        environment = os.environ | {"PYTHONPATH": str(Path(__file__).parents[2])}
+        with subprocess.Popen(command, env=environment, stdin=subprocess.PIPE, bufsize=0) as process:
             try:
                 if job := self._next_job():
                     self._watch(job, process)

@@ -4,12 +4,14 @@ from pathlib import Path
 from typing import Any
 
 import tomlkit
-from pydantic import BaseModel, ConfigDict, Field, ValidationError
+from pydantic import BaseModel, ConfigDict, ValidationError
 from tomlkit.exceptions import TOMLKitError
 
 from ..errors import PrepworkError
 
 FORMAT = 1
+
+Outputs = list[str | dict[str, Any]]  # paths, or all that an output can say
 
 
 class _Table(BaseModel):
@@ -22,20 +24,20 @@ class _Section(_Table):
 
 
 class SourceSection(_Section):
-    files: list[str] = Field(min_length=1)
+    files: list[str] = []  # none, if the options name a table or a query
     options: dict[str, Any] = {}
 
 
 class DatasetSection(_Section):
     source: str
     recipe: str = ""
-    outputs: list[str] = []
+    outputs: Outputs = []
     names: dict[str, str] = {}  # what a name in the recipe means, if not the dataset of that name
 
 
 class GeneratedSection(_Section):
     order: list[str] = []  # of the datasets that branch out into it, if not as in the file
-    outputs: list[str] = []
+    outputs: Outputs = []
 
 
 class FlowFile(_Table):
@@ -68,4 +70,7 @@ class FlowFile(_Table):
             if recipe := section.get("recipe"):  # a step a line, and with no escapes if it can do without
                 literal = "'''" not in recipe and recipe.replace("\n", "").isprintable()
                 section["recipe"] = tomlkit.string("\n" + recipe, literal=literal, multiline=True)
+            if outputs := section.get("outputs"):
+                section["outputs"] = array = tomlkit.array()
+                array.extend(outputs)
         return tomlkit.dumps(content)

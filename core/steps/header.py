@@ -44,5 +44,11 @@ class Header(Step):
         names = distinct_names(cell or old for cell, old in zip(cells, table.names, strict=True))
         # With the names gone from the cells, the types are open again.
         body = table.with_rows(numbered.filter(pl.col("index") != index))
-        body = body.overwrite({c.name: Texts(c.cells.expr) for c in body.columns if isinstance(c.cells, Texts)})
+        body = body.overwrite(
+            {
+                c.name: Texts(c.cells.expr, habits=c.cells.known.habits)
+                for c in body.columns
+                if isinstance(c.cells, Texts)
+            }
+        )
         return body.with_columns(replace(column, name=name) for column, name in zip(body.columns, names, strict=True))

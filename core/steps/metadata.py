@@ -25,6 +25,13 @@ Item = Literal[
     "wrangled_by",
 ]
 
+_SYSTEMS = {
+    "Database": "^db://",
+    "JSON": r"(?i)\.(nd)?jsonl?(\.\w+)?$",
+    "Parquet": r"(?i)\.parquet(\.\w+)?$",
+    "Delimited text": "",
+}
+
 
 class Metadata(Step):
     """Add columns that say where each row came from, when, and who ran the recipe; or those of a one-row dataset.
@@ -72,9 +79,11 @@ def _cells(item: Item, scope: Scope) -> Cells:
         case "source_created" | "date_imported":
             when = {p: _created(p) if item == "source_created" else at for p, at in context.imported.items()}
             dates = {path: moment and moment.date() for path, moment in when.items()}
-            return Moments(scope.origin(FILE).replace_strict(dates, default=None, return_dtype=pl.Date), "date")
+            files = scope.origin(FILE).str.replace("!/.*", "")  # the archive, of a file inside one
+            return Moments(files.replace_strict(dates, default=None, return_dtype=pl.Date), "date")
     file, sheet = scope.origin(FILE), pl.col(SHEET)
-    system = pl.when(sheet.is_not_null()).then(pl.lit("Excel")).when(file.is_not_null()).then(pl.lit("Delimited text"))
+    systems = (pl.when(file.str.contains(sign)).then(pl.lit(name)) for name, sign in _SYSTEMS.items())
+    system = pl.coalesce(pl.when(sheet.is_not_null()).then(pl.lit("Excel")), *systems)
     texts = {
         "source_system": system,
         "source_path": file,

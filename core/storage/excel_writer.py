@@ -1,4 +1,4 @@
-"""Tables to Excel. Numbers and dates are typed where Excel can hold them exactly; all else stays text."""
+"""Tables to Excel. Numbers and dates are typed where Excel can hold a whole column of them exactly."""
 
 from collections.abc import Callable
 from datetime import datetime
@@ -9,41 +9,38 @@ import polars as pl
 from xlsxwriter import Workbook
 
 from ..errors import PrepworkError
-from ..table import Booleans, Cells, Moments, Numbers, Table
+from ..table import Cells, Moments, Numbers, Table
 from ..table.cells import quotient
 from ..wording import counted
+from .typed import fits_a_float, typed_cells
 
 SHEET_ROWS = 1_048_575  # below the header
 _SHEET_COLUMNS = 16_384
 _CELL_CHARACTERS = 32_767
-_EXCEL_DIGITS = 15
 _BATCH = 10_000
 _DATE_LAYOUTS = {"date": "yyyy-mm-dd", "datetime": "yyyy-mm-dd hh:mm:ss", "time": "hh:mm:ss"}
 
 
-def _as_excel_number(values: Cells) -> pl.Expr:
-    """Missing where the cell must be written as text."""
+def _holds(values: Cells) -> pl.Expr:
+    if isinstance(values, Moments) and values.grain != "time":
+        return values.datetime().is_between(datetime(1900, 3, 1), datetime(9999, 12, 31, 23, 59, 59))
     if isinstance(values, Numbers):
-        digits = values.text().str.replace_all("[^0-9]", "").str.strip_chars_start("0").str.len_bytes()
-        return pl.when((digits <= _EXCEL_DIGITS) | (values.scale is None) | _long_fraction(values)).then(values.real())
+        return fits_a_float(values)
+    return pl.lit(True)
+
+
+def _as_excel_value(values: Cells) -> pl.Expr:
     if isinstance(values, Moments):
         days = quotient(values.datetime().to_physical(), 86_400_000_000)
-        in_calendar = values.datetime() >= datetime(1900, 3, 1)
-        return days if values.grain == "time" else pl.when(in_calendar).then(days + 25_569)
-    return values.expr if isinstance(values, Booleans) else pl.lit(None)
-
-
-def _long_fraction(numbers: Numbers) -> pl.Expr:
-    """A fraction that a float holds as written, such as one that came from a workbook."""
-    return (numbers.expr != numbers.expr.floor()) & (numbers.real().cast(pl.String) == numbers.text())
+        return days if values.grain == "time" else days + 25_569
+    return values.real() if isinstance(values, Numbers) else values.expr
 
 
 def write_workbook(table: Table, target: Path, progress: Callable[[int], None]) -> list[str]:
     _check_fits(table)
-    values = [column.cells.read(column.cells.type.kind.family) for column in table.columns]
-    texts = [column.cells.text().alias(f"text{position}") for position, column in enumerate(table.columns)]
-    frame = table.frame.select(*texts, *(_as_excel_number(cells).alias(str(i)) for i, cells in enumerate(values)))
-    width, written = len(values), 0
+    values, notes = typed_cells(table, _holds)
+    frame = table.frame.select(_as_excel_value(cells).alias(str(position)) for position, cells in enumerate(values))
+    written = 0
     with Workbook(target, {"constant_memory": True, "use_zip64": True, "tmpdir": target.parent}) as book:
         bold = book.add_format({"bold": True})
         layouts = {grain: book.add_format({"num_format": layout}) for grain, layout in _DATE_LAYOUTS.items()}
@@ -63,17 +60,17 @@ def write_workbook(table: Table, target: Path, progress: Callable[[int], None]) 
                 if written and written % SHEET_ROWS == 0:
                     sheet = new_sheet()
                 line = written % SHEET_ROWS + 1
-                for position, (text, value) in enumerate(zip(row[:width], row[width:], strict=True)):
-                    if isinstance(value, bool):
+                for position, value in enumerate(row):
+                    if isinstance(value, str):
+                        sheet.write_string(line, position, value)
+                    elif isinstance(value, bool):
                         sheet.write_boolean(line, position, value)
                     elif value is not None:
                         sheet.write_number(line, position, value, styles[position])
-                    elif text is not None:
-                        sheet.write_string(line, position, text)
                 written += 1
             progress(written)
     sheets = -(-written // SHEET_ROWS)
-    return [f"The {counted(written, 'row')} take {sheets} sheets."] if sheets > 1 else []
+    return notes + [f"The {counted(written, 'row')} take {sheets} sheets."] * (sheets > 1)
 
 
 def _check_fits(table: Table) -> None:

@@ -1,83 +1,86 @@
-"""What a source is, and what reading one gives."""
+"""What an imported dataset points at."""
 
-import codecs
-from dataclasses import dataclass
+import os
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
+from dataclasses import dataclass, field
 from datetime import datetime
+from functools import cached_property
 from pathlib import Path
+from uuid import uuid4
 
-import polars as pl
-from pydantic import BaseModel, ConfigDict, Field, field_validator
+from ..errors import PrepworkError
+from .connections import Connection, Connections
+from .options import ReadOptions
+from .places import File, Place
+from .readers import files
+from .readers.reading import Keep, Reading
+from .stores import check_url, is_url
 
-from ..errors import PrepworkError, SourceMissingError
+PathLike = str | os.PathLike[str]
 
-NO_HEADER = 0
+DATABASE = "db://"
 
 
-class ReadOptions(BaseModel):
-    """What is left as None is detected."""
-
-    model_config = ConfigDict(frozen=True, extra="forbid", defer_build=True)
-
-    sheet: str | None = None
-    separator: str | None = None
-    encoding: str | None = None
-    header_row: int | None = Field(default=None, ge=NO_HEADER)  # as numbered in the file
-
-    @field_validator("separator")
-    @classmethod
-    def _one_character(cls, separator: str | None) -> str | None:
-        separator = "\t" if separator in ("tab", "\\t") else separator
-        if separator is not None and (len(separator.encode()) != 1 or separator in '"\r\n'):
-            raise PrepworkError(f'The separator must be one plain character, or the word tab; it is "{separator}".')
-        return separator
-
-    @field_validator("encoding")
-    @classmethod
-    def _known_encoding(cls, encoding: str | None) -> str | None:
-        try:
-            return encoding and "".encode(encoding).decode(encoding) + codecs.lookup(encoding).name
-        except LookupError:
-            raise PrepworkError(f'No encoding "{encoding}". Try utf-8, cp1252 or utf-16.') from None
+def place_of(given: PathLike, under: PathLike = ".") -> str:
+    """A URL as it is, and a path in full with forward slashes."""
+    if is_url(text := os.fspath(given)):
+        return text
+    return Path(os.path.abspath(Path(under, Path(text).expanduser()))).as_posix()  # noqa: PTH100
 
 
 @dataclass(frozen=True)
 class Source:
-    """One or more files, stacked by column name."""
+    """Files that are stacked by column name; or, as the options say, a table or a query in a database."""
 
-    files: tuple[Path, ...]
+    places: tuple[str, ...]
     options: ReadOptions
+    connections: Connections
     imported: datetime | None = None
+    # A database cannot say whether it has changed. What was fetched serves only those who ask with the same token.
+    as_of: str = field(default_factory=lambda: uuid4().hex, compare=False)
 
+    def __post_init__(self) -> None:
+        if bool(self.places) == self.options.is_database:
+            raise PrepworkError("Name at least one file to read, or else a table or a query in a database.")
+        for place in filter(is_url, self.places):
+            check_url(place)
 
-class Reading(BaseModel):
-    """What one file holds. Its rows have the origin's `row`, and a text column for each name (see `field`)."""
+    @cached_property
+    def connection(self) -> Connection | None:
+        return self.connections.get(self.options.connection) if self.options.connection else None
 
-    model_config = ConfigDict(defer_build=True)
+    @property
+    def is_remote(self) -> bool:
+        return self.options.is_database or any(map(is_url, self.places))
 
-    names: list[str]
-    rows: int
-    found: ReadOptions
-    notes: list[str] = []  # whatever was skipped, mended or in doubt
-    sheets: list[str] = []
+    @cached_property
+    def files(self) -> Sequence[File]:
+        """Those that match now. A database stands as one file."""
+        if self.options.is_database:
+            return [File(f"{DATABASE}{self.options.connection}/{self.options.table or 'query'}")]
+        found: list[File] = []
+        for text in self.places:
+            place = Place(text, self.connection if is_url(text) else None)
+            seen = set() if place.is_one_file else {file.location for file in found}  # patterns may overlap
+            found += [file for file in place.files(self.as_of) if file.location not in seen]
+        return found
 
+    @property
+    def present(self) -> Sequence[File]:
+        """Its files, or none where they cannot be found."""
+        with suppress(PrepworkError):
+            return self.files
+        return []
 
-@dataclass(frozen=True)
-class Head:
-    """A file's first rows. Unless they are all of it, `reading.rows` is an estimate."""
+    def identity(self, file: File) -> object:
+        """Changes whenever the content may have."""
+        return repr((self.connection, self.as_of) if self.options.is_database else file.status())
 
-    reading: Reading
-    frame: pl.DataFrame
-    complete: bool
+    def read(self, file: File, keep: Keep, most: int | None = None) -> Iterator[Reading]:
+        """Each table in one of its files. Given `most`, a reader may stop once it has that many rows."""
+        if self.connection and self.options.is_database:
+            from .databases.reading import read  # SQLAlchemy is slow to import
 
-
-def field(position: int) -> str:
-    return f"f{position}"
-
-
-def identity(path: Path) -> tuple[str, int, int, int]:
-    """Changes whenever the file's content may have."""
-    if not path.is_file():
-        problem = "is a folder, not a file" if path.is_dir() else "is missing: it was moved, renamed or deleted"
-        raise SourceMissingError(f"The source {path} {problem}.")
-    status = path.stat()
-    return str(path.resolve()), status.st_size, status.st_mtime_ns, status.st_ctime_ns
+            return iter([read(self.connection, self.options, keep, most)])
+        return files.read(file, self.options, keep, most)

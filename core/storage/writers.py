@@ -1,4 +1,4 @@
-"""Tables to CSV and Parquet, and to a file that keeps everything a table knows."""
+"""Tables to CSV, JSON Lines and Parquet, and to a file that keeps everything a table knows."""
 
 import io
 import json
@@ -10,21 +10,28 @@ from typing import IO, Any, Literal
 import polars as pl
 
 from ..errors import PrepworkError
-from ..table import Cells, Context, Kind, Table
+from ..table import Booleans, Cells, Context, Numbers, Table, json_text
 from ..table.description import Description, describe, restore
-from ..wording import counted, listed
+from ..wording import listed
+from .typed import typed, typed_cells
 
-Format = Literal["csv", "tsv", "spreadsheet.csv", "xlsx", "parquet"]
+Format = Literal["csv", "tsv", "spreadsheet.csv", "xlsx", "parquet", "jsonl"]
 
-_BY_EXTENSION: dict[str, Format] = {".csv": "csv", ".tsv": "tsv", ".xlsx": "xlsx", ".parquet": "parquet"}
+_BY_EXTENSION: dict[str, Format] = {
+    ".csv": "csv",
+    ".tsv": "tsv",
+    ".xlsx": "xlsx",
+    ".parquet": "parquet",
+    ".jsonl": "jsonl",
+}
 _FORMULA_START = r"^\s*[=+\-@]|^[\t\r]"
 _COLUMNS_KEY = "prepwork.columns"
 
 
-def format_of(path: Path) -> Format:
-    if path.suffix.lower() not in _BY_EXTENSION:
+def format_of(path: str | Path) -> Format:
+    if (ending := Path(path).suffix.lower()) not in _BY_EXTENSION:
         raise PrepworkError(f"Cannot write {path}: its name must end in {listed(_BY_EXTENSION, last='or')}.")
-    return _BY_EXTENSION[path.suffix.lower()]
+    return _BY_EXTENSION[ending]
 
 
 def csv_sink(table: Table, target: Path | IO[bytes], format: Format) -> pl.LazyFrame:
@@ -65,16 +72,16 @@ def _inert(cells: Cells) -> pl.Expr:
     return pl.when(text.str.contains(_FORMULA_START) & ~is_number).then("'" + text).otherwise(text)
 
 
-def typed(table: Table) -> tuple[pl.LazyFrame, list[str]]:
-    """Each column in its type. One with mismatched values stays text, so that none is lost, and a note says so."""
-    counts = table.frame.select(column.cells.mismatched().sum().alias(column.id) for column in table.columns)
-    cells, notes = [], []
-    for column, mismatched in zip(table.columns, counts.collect().row(0), strict=True):
-        cells.append(column.cells.text() if mismatched else column.cells.value())
-        if mismatched and column.cells.type.kind is not Kind.TEXT:
-            values = counted(mismatched, "value is", "values are")
-            notes.append(f'"{column.name}" is written as text, because {values} not {column.cells.type.kind.noun}.')
-    return table.named(cells), notes
+def _write_json_lines(table: Table, target: Path) -> list[str]:
+    """Put together as text, since Polars would write an exact number as a string."""
+    cells, notes = typed_cells(table)
+    pieces: list[pl.Expr] = []
+    for name, values in zip(table.names, cells, strict=True):
+        text = values.text() if isinstance(values, Numbers | Booleans) else json_text.encoded(values.text())
+        pieces += [pl.lit(("," if pieces else "{") + json_text.dumps(name) + ":"), text.fill_null("null")]
+    lines = table.frame.select(pl.concat_str(*pieces, pl.lit("}")))
+    lines.sink_csv(target, include_header=False, quote_style="never")
+    return notes
 
 
 def write(table: Table, target: Path, format: Format, progress: Callable[[int], None] = lambda _: None) -> list[str]:
@@ -87,6 +94,8 @@ def write(table: Table, target: Path, format: Format, progress: Callable[[int], 
         frame, notes = typed(table)
         frame.sink_parquet(target)
         return notes
+    if format == "jsonl":
+        return _write_json_lines(table, target)
     csv_sink(table, target, format).collect()
     return []
 

@@ -1,11 +1,13 @@
 """A table's columns as JSON, so that its computed rows can be stored and taken up again."""
 
+from dataclasses import asdict
 from typing import Any
 
 import polars as pl
 
 from .blending import Blended
 from .cells import Booleans, Cells, Moments, Numbers
+from .inference import Habits
 from .table import Column, Context, Table
 from .texts import Evidence, Texts
 from .types import DataType
@@ -31,7 +33,8 @@ def _describe(cells: Cells) -> Description:
     match cells:
         case Texts():
             settled = cells.declared or cells.known.inference.settled
-            return {"as": "text", "type": cells.type.words if settled else None, "fixed": cells.fixed}
+            type, habits = cells.type.words if settled else None, asdict(cells.known.habits)
+            return {"as": "text", "type": type, "fixed": cells.fixed, "habits": habits}
         case Numbers():
             return {"as": "number", "digits": cells.digits, "scale": cells.scale}
         case Moments():
@@ -45,7 +48,8 @@ def _restore(cells: Description, frame: pl.LazyFrame, expr: pl.Expr) -> Cells:
     match cells["as"]:
         case "text":
             declared = DataType.named(cells["type"]) if cells["type"] else None
-            return Texts(expr, declared, cells["fixed"], evidence=Evidence(frame, expr))
+            habits = Habits(**cells.get("habits", {}))
+            return Texts(expr, declared, cells["fixed"], evidence=Evidence(frame, expr, None, habits))
         case "number":
             return Numbers(expr, cells["digits"], cells["scale"])
         case "moment":

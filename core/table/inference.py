@@ -5,6 +5,7 @@ from collections import Counter
 from dataclasses import dataclass
 
 from .date_formats import ISO_DAY, ISO_TIME
+from .number_formats import number_format
 from .tally import VALUE, Tally
 from .types import BOOLEAN, DATETIME, FALSE_WORDS, NUMBER, TEXT, TRUE_WORDS, DataType, Kind
 
@@ -38,15 +39,31 @@ class Inference:
     type: DataType = TEXT
     settled: bool = True  # False while there are no values, or they leave a doubt
     doubt: str | None = None  # completes a sentence that starts with the column's name
+    choices: tuple[tuple[str, DataType], ...] = ()  # each way to settle the doubt, with its label
 
 
-def infer(values: Tally) -> Inference:
+@dataclass(frozen=True)
+class Habits:
+    """What is known of a source's spelling, apart from one column's values."""
+
+    decimal: str | None = None  # the mark, if a person gave it
+    first: str | None = None  # day or month, likewise
+    commas_elsewhere: bool = False  # its other numbers have decimal commas
+
+    def allow(self, type: DataType) -> bool:
+        """Whether a type that was inferred earlier agrees with what a person has said since."""
+        if type.kind.family is Kind.NUMBER:
+            return self.decimal in (None, number_format(type.format).point if type.format else ".")
+        return self.first is None or _rival(type) is None or _first(type) == self.first
+
+
+def infer(values: Tally, habits: Habits) -> Inference:
     """The type that all filled values fit, else the one that most do."""
     seen = values.seen
     if not seen:
         return Inference(settled=False)
     enough = len(seen) * _WORTH_TRYING
-    if sum(bool(_NUMBER_LIKE.fullmatch(text)) for text in seen) >= enough and (found := _number(values)):
+    if sum(bool(_NUMBER_LIKE.fullmatch(text)) for text in seen) >= enough and (found := _number(values, habits)):
         return found
     if sum(text.lower() in TRUE_WORDS + FALSE_WORDS for text in seen) >= enough:
         total, truths = values.count(BOOLEAN.fits(VALUE))
@@ -54,7 +71,7 @@ def infer(values: Tally) -> Inference:
             return Inference(BOOLEAN)
     dates = Counter(candidate for text in seen for candidate in _date_types(text))
     candidates = [candidate for candidate, count in dates.items() if count >= enough]
-    return _date(values, candidates) if candidates else Inference()
+    return _date(values, candidates, habits) if candidates else Inference()
 
 
 def _fitting(values: Tally, candidates: list[DataType]) -> tuple[int, dict[DataType, int]]:
@@ -62,26 +79,37 @@ def _fitting(values: Tally, candidates: list[DataType]) -> tuple[int, dict[DataT
     return total, dict(zip(candidates, counts, strict=True))
 
 
-def _number(values: Tally) -> Inference | None:
+def _number(values: Tally, habits: Habits) -> Inference | None:
     is_plain = NUMBER.fits(VALUE)
     total, plain, codes = values.count(is_plain, VALUE.str.contains(_CODE))
     if codes:
         return None
-    if plain == total or not values.example(~is_plain & VALUE.str.contains("[0-9]")):
-        return Inference(NUMBER) if plain >= total * _ENOUGH else None
+    if habits.decimal != "," and (plain == total or not values.example(~is_plain & VALUE.str.contains("[0-9]"))):
+        return _plain(values, habits) if plain >= total * _ENOUGH else None
     _, *marked = values.count(*(VALUE.str.contains(symbol, literal=True) for symbol in _SYMBOLS))
     symbol = _SYMBOLS[marked.index(max(marked))] if any(marked) else ""
     point, comma, *others = (DataType(Kind.NUMBER, f"{f}%" if symbol == "%" else symbol + f) for f in _NUMBER_LAYOUTS)
     fitting = {NUMBER: plain} | _fitting(values, [point, comma, *others])[1]
-    best = max(fitting, key=fitting.__getitem__)
+    best = max(filter(habits.allow, fitting), key=fitting.__getitem__)
     if fitting[best] < total * _ENOUGH:
         return None
-    if best == comma or (best == point and symbol not in _POINT_CURRENCIES):
+    if not habits.decimal and (best == comma or (best == point and symbol not in _POINT_CURRENCIES)):
         open_case = values.example(point.fits(VALUE) & comma.fits(VALUE) & VALUE.str.contains(",", literal=True))
         if open_case and not _settles(values, best, comma if best == point else point):
             doubt = f'has values such as "{open_case}", whose comma may mark thousands or decimals'
-            return Inference(settled=False, doubt=doubt)
+            return Inference(TEXT, False, doubt, (("Thousands", point), ("Decimals", comma)))
     return Inference(best)
+
+
+def _plain(values: Tally, habits: Habits) -> Inference:
+    """`1.234` is a decimal, unless the numbers beside it have decimal commas."""
+    comma = DataType(Kind.NUMBER, _NUMBER_LAYOUTS[1])
+    if habits.commas_elsewhere and not habits.decimal and not _settles(values, NUMBER, comma):
+        open_case = values.example(comma.fits(VALUE) & VALUE.str.contains(".", literal=True))
+        if open_case:
+            doubt = f'has values such as "{open_case}", whose point may mark thousands or decimals'
+            return Inference(TEXT, False, doubt, (("Thousands", comma), ("Decimals", NUMBER)))
+    return Inference(NUMBER)
 
 
 def _settles(values: Tally, winner: DataType, rival: DataType) -> bool:
@@ -91,17 +119,28 @@ def _settles(values: Tally, winner: DataType, rival: DataType) -> bool:
     return votes_for > 0 and votes_for >= (votes_for + votes_against) * _ENOUGH
 
 
-def _date(values: Tally, candidates: list[DataType]) -> Inference:
+def _rival(type: DataType) -> DataType | None:
+    """The same format with day and month swapped, if they lead it."""
+    swapped = re.sub(r"^(dd|MM)(\W+)(dd|MM)(?!M)", r"\3\2\1", type.format or "")
+    return DataType(Kind.DATETIME, swapped) if type.format and swapped != type.format else None
+
+
+def _first(type: DataType) -> str:
+    return "day" if (type.format or "").startswith("d") else "month"
+
+
+def _date(values: Tally, candidates: list[DataType], habits: Habits) -> Inference:
     total, fitting = _fitting(values, candidates)
     best = max(fitting, key=fitting.__getitem__)
-    swapped = re.sub(r"^(dd|MM)(\W+)(dd|MM)(?!M)", r"\3\2\1", best.format or "")
-    if best.format and swapped != best.format:
-        rival = DataType(Kind.DATETIME, swapped)
+    if rival := _rival(best):
         _, either = values.count(best.fits(VALUE) | rival.fits(VALUE))
         if either >= total * _ENOUGH and not _settles(values, best, rival):
+            orders = dict(sorted((_first(type), type) for type in (best, rival)))
+            if habits.first:
+                return Inference(orders[habits.first])
             example = values.example(best.fits(VALUE))
             doubt = f'has dates such as "{example}", and its values do not settle whether the day or the month is first'
-            return Inference(settled=False, doubt=doubt)
+            return Inference(TEXT, False, doubt, tuple((f"{part.title()} first", t) for part, t in orders.items()))
     return Inference(best if fitting[best] >= total * _ENOUGH else TEXT)
 
 

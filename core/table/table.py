@@ -134,7 +134,7 @@ class Table:
         for cells, id in zip(new, ids, strict=True):
             kept: Cells = Texts(pl.col(id)) if isinstance(cells, Missing) else cells.at(pl.col(id))
             if isinstance(kept, Texts) and not kept.evidence:
-                kept = replace(kept, made_from=None, evidence=Evidence(frame, kept.expr, kept.made_from))
+                kept = replace(kept, made_from=None, evidence=Evidence(frame, kept.expr, kept.made_from, kept.habits))
             stored.append(Column("", id, kept))
         return replace(self, frame=frame, ids_used=self.ids_used + len(new)), stored
 

@@ -7,7 +7,7 @@ import polars as pl
 
 from .cells import PRECISION, Cells, Moments, Numbers, exact_dtype, unless_cut_short
 from .date_formats import ISO_DAY, ISO_TIME, Grain, date_format, read_iso
-from .inference import Inference, infer
+from .inference import Habits, Inference, infer
 from .origin import ROW
 from .tally import VALUE, Tally
 from .types import DATETIME, NUMBER, TEXT, DataType, Kind
@@ -28,15 +28,18 @@ class _Size:
 class Evidence:
     """All values that a column had when it was written. Each question about them is asked of the data once."""
 
-    def __init__(self, frame: pl.LazyFrame, text: pl.Expr, made_from: Cells | None = None) -> None:
+    def __init__(
+        self, frame: pl.LazyFrame, text: pl.Expr, made_from: Cells | None = None, habits: Habits | None = None
+    ) -> None:
         self._frame, self._text, self._made_from = frame, text, made_from
+        self.habits: Habits = habits or (made_from.known.habits if isinstance(made_from, Texts) else Habits())
         self._tally = Tally(frame, text)
         self._sizes: dict[DataType, _Size] = {}
         self._all_dates: dict[DataType, bool] = {}
 
     @cached_property
     def inference(self) -> Inference:
-        found = infer(self._tally)
+        found = infer(self._tally, self.habits)
         kept = self._kept_format() if found != Inference() else None
         return Inference(kept) if kept else found
 
@@ -59,7 +62,7 @@ class Evidence:
 
     def doubt(self) -> str | None:
         """The first values are tried first, to spare a full pass over a column that no step reads."""
-        return self.inference.doubt if self.asked or not infer(self._tally.start(1000)).settled else None
+        return self.inference.doubt if self.asked or not infer(self._tally.start(1000), self.habits).settled else None
 
     def size(self, type: DataType) -> _Size:
         """How many digits the numbers need. It is measured on every run, since next month's may need more."""
@@ -114,6 +117,7 @@ class Texts(Cells):
     declared: DataType | None = None  # else inferred, when first needed
     fixed: bool = False  # a person declared it, so it outlasts steps that rewrite the cells
     made_from: Cells | None = field(default=None, kw_only=True)  # the column that a step rewrote into these
+    habits: Habits | None = field(default=None, kw_only=True)  # of the source that these come straight from
     evidence: Evidence | None = field(default=None, kw_only=True)  # the table supplies it on storing the cells
 
     @classmethod

@@ -7,11 +7,12 @@ from dataclasses import dataclass
 from sqlmodel import Session, col, select
 
 from ..catalog.catalog import fetch
-from ..catalog.tables import Dataset, Job, Link
+from ..catalog.tables import Dataset, DatasetKind, Job, Link
 from ..errors import PrepworkError
+from ..jobs.lineages import source_of
 from ..wording import listed
 from .parts import Parts
-from .sources import release
+from .uploads import release
 
 
 @dataclass(frozen=True)
@@ -52,8 +53,8 @@ def delete_datasets(parts: Parts, ids: Sequence[int], *, with_dependents: bool) 
         session.flush()
         for dataset in datasets:
             session.delete(dataset)
-    with parts.catalog.writing() as session:  # files go only once the records surely have
-        release(parts, session, [file for dataset in datasets for file in dataset.files])
+    with parts.catalog.reading() as session:  # files go only once the records surely have
+        release(parts, session, [source_of(parts.home, d) for d in datasets if d.kind == DatasetKind.IMPORTED])
     for folder in [*(parts.home.job(job.id) for job in jobs), *(parts.home.batches(d.id) for d in datasets)]:
         shutil.rmtree(folder, ignore_errors=True)
     parts.samples.purge()

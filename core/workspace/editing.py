@@ -8,7 +8,8 @@ from ..recipes.forms import form_values, is_wrangle, search_steps, step_from_for
 from ..recipes.recipe import Entry
 from ..recipes.wrangle import parse_step
 from ..steps import STEPS, Step
-from ..table import Table
+from ..steps.settype import SetType
+from ..table import DataType, Table
 from .editor import Editor, State
 
 
@@ -72,6 +73,15 @@ class Editing:
     def retype(self, table: Table, column: str) -> None:
         self.close()
         self._open(STEPS["settype"], col=(column,), type=table.cells(column).type)
+
+    def settle(self, column: str, type: DataType) -> None:
+        """As early as the column is in doubt, so that no step reads it before it has its type."""
+        assert self._state
+        position = self.position(self._state)
+        while position and column in self.editor.sample(position - 1).doubts:
+            position -= 1
+        self.editor.add(SetType(col=(column,), type=type), position)
+        self._shown = None
 
     def handle(self, action: str, index: int = 0, to: int = 0, text: str = "", verb: str = "", chosen: int = 0) -> None:
         """An event from the step box or the recipe panel."""

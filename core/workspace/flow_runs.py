@@ -2,10 +2,8 @@
 
 from pathlib import Path
 
-from pydantic import ValidationError
-
 from ..engine.lineage import Batches, Lineage
-from ..engine.runs import Progress, Report, Run, check_output, silent
+from ..engine.runs import Progress, Report, Run, silent
 from ..engine.staging import Staging
 from ..errors import PrepworkError
 from ..jobs.home import Home, local_user
@@ -13,16 +11,18 @@ from ..matching import did_you_mean
 from ..recipes.flow_file import FlowFile
 from ..recipes.recipe import Recipe
 from ..steps.branchout import BranchOut
-from ..storage import writers
-from ..storage.source import ReadOptions, Source
+from ..storage import outputs
+from ..storage.options import ReadOptions
+from ..storage.outputs import Output
+from ..storage.source import Source, place_of
 from .standalone import PathLike, source_of
 
 
 class Resolved:
     """A flow file's datasets as lineages. A generated one has a batch from each Branch Out into it."""
 
-    def __init__(self, file: FlowFile, data: Path) -> None:
-        self._file = file
+    def __init__(self, file: FlowFile, data: Path, home: Home) -> None:
+        self._file, self._home = file, home
         self.sources = {name: self._source(name, data) for name in file.sources}
         self._recipes = {name: self._recipe(name) for name in file.datasets}
         self._tasks: dict[str, list[tuple[str, int]]] = {name: [] for name in file.generated}
@@ -70,10 +70,16 @@ class Resolved:
     def _source(self, name: str, data: Path) -> Source:
         section = self._file.sources[name]
         try:
-            return source_of([data / file for file in section.files], ReadOptions.model_validate(section.options))
-        except ValidationError as error:
-            problem = error.errors()[0]
-            raise PrepworkError(f"At sources.{name}.options.{problem['loc'][0]}: {problem['msg']}.") from None
+            return source_of(section.files, ReadOptions.model_validate(section.options), self._home, under=data)
+        except PrepworkError as error:
+            raise PrepworkError(f"At sources.{name}: {error}") from None
+
+    def outputs(self, name: str) -> list[Output]:
+        given = (self._file.datasets | self._file.generated)[name].outputs
+        try:
+            return [Output(path=each) if isinstance(each, str) else Output.model_validate(each) for each in given]
+        except PrepworkError as error:
+            raise PrepworkError(f'In the outputs of "{name}": {error}') from None
 
     def _recipe(self, name: str) -> Recipe:
         try:
@@ -84,22 +90,25 @@ class Resolved:
 
 def run_flow_file(
     path: PathLike, data: PathLike | None = None, out: PathLike = ".", *, progress: Progress = silent
-) -> dict[Path, Report]:
-    """Write each output of a flow file under `out`. Its sources are under `data`, by default beside the file."""
-    file, folder = FlowFile.read(Path(path)), Path(out).resolve()
-    resolved = Resolved(file, Path(data or Path(path).parent))
-    named = [(name, output) for name, section in (file.datasets | file.generated).items() for output in section.outputs]
-    outputs = {(folder / output).resolve(): resolved.lineage([name]) for name, output in named}
-    if not outputs or len(outputs) < len(named):
+) -> dict[Path | str, Report]:
+    """Write each output of a flow file, its files under `out`. Its sources are under `data`, by default beside it."""
+    file, folder, home = FlowFile.read(Path(path)), Path(out).resolve(), Home.at()
+    resolved = Resolved(file, Path(data or Path(path).parent), home)
+    wanted = [(name, _under(folder, o)) for name in file.datasets | file.generated for o in resolved.outputs(name)]
+    if not wanted or len({str(output) for _, output in wanted}) < len(wanted):
         raise PrepworkError(f"{path} must name at least one output, and none twice.")
-    for target in outputs:
-        if not target.is_relative_to(folder):
-            raise PrepworkError(f"Cannot write {target}: outputs must stay under {folder}.")
-        writers.format_of(target)
-        target.parent.mkdir(parents=True, exist_ok=True)
-        check_output(target, [path for source in resolved.sources.values() for path in source.files])
-    staging = Staging(Home.at().staged)
-    runs = {
-        target: Run(lineage, staging, progress, local_user()) for target, lineage in outputs.items()
-    }  # all checked first
-    return {target: run.write(target) for target, run in runs.items()}
+    for _, output in wanted:
+        if output.is_local:
+            Path(output.path).parent.mkdir(parents=True, exist_ok=True)
+        outputs.check(output, resolved.sources.values(), home.connections)
+    staging = Staging(home.staged)
+    runs = {output: Run(resolved.lineage([name]), staging, progress, local_user()) for name, output in wanted}
+    return {Path(o.path) if o.is_local else str(o): run.write(o, home.connections) for o, run in runs.items()}
+
+
+def _under(folder: Path, output: Output) -> Output:
+    if not output.is_local:
+        return output
+    if not (target := (folder / output.path).resolve()).is_relative_to(folder):
+        raise PrepworkError(f"Cannot write {target}: outputs must stay under {folder}.")
+    return output.but(path=place_of(target))

@@ -3,6 +3,7 @@
 from collections.abc import Mapping
 from dataclasses import replace
 from pathlib import Path
+from typing import Any
 
 from sqlmodel import Session, col, select
 
@@ -14,6 +15,9 @@ from ..recipes.flow_file import DatasetSection, FlowFile, GeneratedSection, Sour
 from ..recipes.recipe import Recipe
 from ..steps.branchout import BranchOut
 from ..storage.names import file_name
+from ..storage.outputs import Output
+from ..storage.patterns import has_wildcards
+from ..storage.stores import is_url
 from .flow_runs import Resolved
 from .flows import datasets_of, new_flow
 from .links import new_generated, new_wrangled, save_version
@@ -27,16 +31,17 @@ def export_flow(parts: Parts, flow_id: int) -> str:
         datasets = _with_all_feeders(session, own)
         names = dict(zip(datasets, distinct_names([d.name for d in datasets.values()], "{} {}", 2), strict=True))
         outputs = dict(zip(names, distinct_names(map(file_name, names.values())), strict=True))
-        files = _short_names([parts.home.root / file for dataset in datasets.values() for file in dataset.files])
+        files = _short_names([parts.home.place(file) for dataset in datasets.values() for file in dataset.files])
         file = FlowFile(name=flow.name, sources={}, datasets={})
         links = session.exec(select(Link).where(col(Link.dataset_id).in_(datasets))).all()
         passes_on = {link.dataset_id if link.writes else link.other_id for link in links}
         for id, dataset in datasets.items():
             about = {"description": dataset.description, "folder": dataset.folder}
             is_result = dataset in own and (dataset.kind == DatasetKind.GENERATED or id not in passes_on)
-            written = [f"{outputs[id]}.csv"] * is_result
+            saved = [_portable(Output.model_validate(output)) for output in dataset.outputs if dataset in own]
+            written = saved or [f"{outputs[id]}.csv"] * is_result
             if dataset.kind == DatasetKind.IMPORTED:
-                paths = [files[parts.home.root / path] for path in dataset.files]
+                paths = [files[parts.home.place(path)] for path in dataset.files]
                 file.sources[names[id]] = SourceSection(files=paths, options=dataset.options, **about)
             elif dataset.kind == DatasetKind.GENERATED:
                 order = [names[writer] for writer in _writers_in_order(session, id) if writer in names]
@@ -59,18 +64,19 @@ def export_flow(parts: Parts, flow_id: int) -> str:
 def import_flow(parts: Parts, text: str | bytes, data: Path) -> Flow:
     """Its sources point under `data`, whether or not the files are there yet. Nothing runs until someone runs it."""
     file, user = FlowFile.parse(text, "The flow file"), parts.user
-    resolved = Resolved(file, data)  # checks it all first
+    resolved = Resolved(file, data, parts.home)  # checks it all first
     with parts.catalog.writing() as session:
         flow, made = new_flow(session, file.name or "Imported flow", user), {}
         for name, source in resolved.sources.items():
             dataset = Dataset(kind=DatasetKind.IMPORTED, name=checked_name(name, "dataset"), created_by=user)
-            dataset.files, dataset.options = list(map(str, source.files)), source.options.model_dump(exclude_none=True)
+            dataset.files, dataset.options = list(source.places), source.options.given()
             made[name] = added(session, dataset)
         for name in resolved.generated:
             made[name] = new_generated(session, flow.id, "", name, user)
         for name, lineage in resolved.wrangled.items():  # each comes after those that it reads
             section = file.datasets[name]
             made[name] = new_wrangled(session, made[section.source].id, flow.id, name, user)
+            made[name].outputs = [output.given() for output in resolved.outputs(name) if not output.is_local]
             ids = {n: made[section.names.get(n, n)].id for entry in lineage.recipe.entries for n in entry.datasets}
             save_version(session, made[name], replace(lineage.recipe, datasets=ids), made[section.source].id, user)
         for target in resolved.generated:  # first runs take tasks in the order in which they were made
@@ -141,12 +147,18 @@ def _writers_in_order(session: Session, target_id: int) -> list[int]:
     return list(dict.fromkeys([*first, *sorted(writers)]))
 
 
-def _short_names(paths: list[Path]) -> dict[Path, str]:
-    """A file's name, with as many of its folders as it takes to tell it from the others."""
+def _portable(output: Output) -> str | dict[str, Any]:
+    given = (output.but(path=Path(output.path).name) if output.is_local else output).given()
+    return given["path"] if list(given) == ["path"] else given
+
+
+def _short_names(places: list[str]) -> dict[str, str]:
+    """A file's name, with as many of its folders as it takes to tell it from the others, or as a pattern spans."""
 
     def short(path: Path) -> str:
-        rivals = [other for other in paths if other != path and other.name == path.name]
+        rivals = [other for other in map(Path, places) if other != path and other.name == path.name]
         depth = next(n for n in range(1, len(path.parts) + 1) if all(o.parts[-n:] != path.parts[-n:] for o in rivals))
-        return "/".join(path.parts[-depth:])
+        wild = [n for n in range(1, len(path.parts)) if has_wildcards(path.parts[-n]) and not path.exists()]
+        return "/".join(path.parts[-max([depth, *wild]) :])
 
-    return {path: short(path) for path in paths}
+    return {place: place if is_url(place) else short(Path(place)) for place in places}

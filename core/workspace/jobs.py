@@ -11,23 +11,23 @@ from sqlmodel import Session, col, func, select
 
 from ..catalog.catalog import added, fetch
 from ..catalog.tables import Branch, Dataset, DatasetKind, Job, Status, Task
-from ..engine.runs import Progress, check_output, silent
+from ..engine.runs import Progress, silent
 from ..errors import PrepworkError
 from ..insight.profile import Distribution, Quality
 from ..insight.view import View
 from ..jobs import queue
-from ..jobs.lineages import Lineages
+from ..jobs.lineages import Lineages, all_sources
 from ..jobs.results import Results
 from ..jobs.schedules import results_of
 from ..jobs.worker import Worker
-from ..storage import writers
-from ..storage.atomic import replacing
+from ..storage import outputs
 from ..storage.names import file_name
+from ..storage.outputs import Output
+from ..storage.source import PathLike, place_of
 from ..storage.writers import Format
 from .branches import queue_tasks, task_entries
 from .flows import Flows, datasets_of
 from .parts import Parts
-from .standalone import PathLike
 
 __all__ = ["Format", "Job", "Jobs", "Status", "Task"]
 
@@ -130,7 +130,7 @@ class Jobs:
 
     def cancel(self, job_id: int) -> None:
         with self._parts.catalog.writing() as session:
-            queue.end(fetch(session, Job, job_id), Status.CANCELLED, "The job was cancelled. Nothing was changed.")
+            queue.end(fetch(session, Job, job_id), Status.CANCELLED, "The job was cancelled.")
 
     def get(self, job_id: int) -> Job:
         with self._parts.catalog.reading() as session:
@@ -165,13 +165,13 @@ class Jobs:
 
     def export(self, job_id: int, path: PathLike) -> Path:
         """Write the result in the format that the file's name says."""
-        path = Path(path)
+        output, connections = Output(path=place_of(path)), self._parts.home.connections
         with self._parts.catalog.reading() as session:
-            sources = [self._parts.home.root / file for files in session.exec(select(Dataset.files)) for file in files]
-        check_output(path, sources)
-        with replacing(path) as draft:
-            shutil.copyfile(self.download(job_id, writers.format_of(path))[0], draft)
-        return path
+            sources = all_sources(session, self._parts.home)
+        outputs.check(output, sources, connections)
+        with outputs.drafting(output, connections) as draft:
+            shutil.copyfile(self.download(job_id, output.format)[0], draft)
+        return Path(path)
 
     def export_into(self, job_id: int, folder: Path) -> Path:
         """As CSV, named after the dataset."""

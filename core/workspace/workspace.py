@@ -10,11 +10,13 @@ from ..engine.wholes import Wholes
 from ..jobs.home import Home, local_user
 from . import flow_transfer
 from .branches import Branches
+from .connecting import Connecting
 from .datasets import Dataset, Datasets
 from .editor import Editor
 from .flow_graph import Edge, Node, flow_graph
 from .flows import Flow, Flows
 from .jobs import Jobs
+from .outputs import Outputs
 from .parts import Parts, checked_name
 from .sources import Sources
 from .standalone import PathLike, ReadOptions
@@ -36,6 +38,8 @@ class Workspace:
         self.datasets = Datasets(self._parts)
         self.flows = Flows(self._parts)
         self.jobs = Jobs(self._parts)
+        self.outputs = Outputs(self._parts)
+        self.connections = Connecting.of_workspace(home.root)
         self.branches = Branches(self._parts)
 
     def edit(self, dataset_id: int) -> Editor:
@@ -63,12 +67,14 @@ class Workspace:
     def import_into(
         self,
         flow: int | str | None,
-        sources: Sequence[tuple[Sequence[Path], str, ReadOptions | None]],
+        sources: Sequence[tuple[Sequence[PathLike], str, ReadOptions | None]],
         folder: str = "",
     ) -> list[Dataset]:
         """Import files under names, with options. Given a flow, returns the wrangled datasets made for them there."""
         for name in [name for _, name, _ in sources] + [flow] * isinstance(flow, str):
             checked_name(str(name), "flow" if name is flow else "dataset")  # before anything is made
+        for files, _, options in sources:
+            self.sources.preview(files, options)
         imported = [self.sources.add(files, options, name=name, folder=folder) for files, name, options in sources]
         if flow is None:
             return imported

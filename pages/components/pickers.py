@@ -4,12 +4,7 @@ from collections.abc import Iterable
 
 import streamlit as st
 
-from core.workspace.standalone import ReadOptions
-
 from ..server.lifespan import workspace
-
-_SEPARATORS = {",": "Comma", ";": "Semicolon", "\t": "Tab", "|": "Bar"}
-_ENCODINGS = ["utf-8", "cp1252", "cp1250", "cp1251", "utf-16", "mac-roman", "cp932", "gb18030"]
 
 
 def also(options: Iterable[str], *chosen: str | None) -> list[str]:
@@ -38,44 +33,3 @@ def pick_flow(suggested: str, *, optional: bool = False) -> int | str | None:
     if way == "New flow":
         return st.text_input("Flow name", suggested)
     return st.selectbox("Flow", flows, format_func=flows.__getitem__) if way == "Existing flow" else None
-
-
-def pick_read_options(start: ReadOptions, found: ReadOptions | None, sheets: list[str], key: str) -> ReadOptions:
-    """Each input that is left empty shows what was detected."""
-    is_workbook = bool(sheets or (start.sheet and not found))
-    found = found or ReadOptions()
-
-    def choice(
-        label: str, options: list[str], value: str | None, detected: str | None, free: bool = True
-    ) -> str | None:
-        options = also(options, value)
-        st.session_state.setdefault(f"{key}-{label}", value)
-        return st.selectbox(
-            label,
-            options,
-            None,
-            lambda option: _SEPARATORS.get(option, option),
-            key=f"{key}-{label}",
-            placeholder=_SEPARATORS.get(detected or "", detected) or "None",
-            accept_new_options=free,
-        )
-
-    sheet = separator = encoding = None
-    with st.container(horizontal=True):
-        if is_workbook:
-            sheet = choice("Sheet", sheets, start.sheet, found.sheet, free=not sheets)
-        else:
-            separator = choice("Separator", list(_SEPARATORS), start.separator, found.separator)
-            encoding = choice(
-                "Encoding", _ENCODINGS, start.encoding, found.encoding and found.encoding.replace("ascii", "utf-8")
-            )
-        st.session_state.setdefault(f"{key}-header", start.header_row)
-        header_row = st.number_input(
-            "Header row",
-            min_value=0,
-            value=None,
-            key=f"{key}-header",
-            placeholder=str(found.header_row or "None"),
-            help="Its number in the file, or 0 if the file has no header.",
-        )
-    return ReadOptions(sheet=sheet, separator=separator, encoding=encoding, header_row=header_row)

@@ -3,6 +3,7 @@
 import streamlit as st
 
 from core.matching import closest
+from core.table import DataType
 from core.wording import counted
 from core.workspace.branches import Batch
 from core.workspace.editing import Editing
@@ -56,3 +57,19 @@ def task_event(editing: Editing) -> None:
             _delete_task(editing, index, batches)
         elif event["action"] == "delete":
             editing.handle("delete", index)
+
+
+def settle_doubts(editing: Editing, position: int) -> None:
+    """One click for each way to read a column whose values leave it open."""
+
+    def settle(name: str, type: DataType) -> None:
+        with toasting_errors():
+            editing.settle(name, type)
+
+    sample = editing.editor.sample(position)
+    for name, choices in list(sample.choices.items())[:3]:
+        with st.container(border=True, gap="xsmall"):
+            st.markdown(f":orange[:material/help:] {plain(sample.doubts[name].rpartition('. ')[0])}.")
+            with st.container(horizontal=True):
+                for label, type in choices:
+                    st.button(label, key=f"settle-{name}-{label}", on_click=settle, args=(name, type))

@@ -1,8 +1,7 @@
-"""Files as they will be read, with the choices that can change that."""
+"""A source as it will be read, with the choices that can change that."""
 
 from collections.abc import Sequence
 from contextlib import suppress
-from pathlib import Path
 
 import streamlit as st
 
@@ -12,22 +11,28 @@ from core.workspace.standalone import ReadOptions
 
 from ..server.lifespan import workspace
 from .grid import grid
-from .pickers import pick_read_options
-from .shell import show_warnings, showing_errors
+from .read_options import OptionsForm
+from .shell import plain, show_warnings, showing_errors
 
 
-def source_preview(files: Sequence[Path], start: ReadOptions, key: str, *, fixed: bool = False) -> ReadOptions | None:
-    """Returns the options, if the files can be read with them."""
-    sources, detected = workspace().sources, None
-    with st.spinner("Reading", show_time=True), suppress(PrepworkError):  # other options may cure it
-        detected = sources.preview(files)
-    with showing_errors():
-        found, sheets = (detected.found, detected.facts.sheets) if detected else (None, [])
-        options = start if fixed else pick_read_options(start, found, sheets, key)
-        sample = sources.preview(files, options)
+def source_preview(files: Sequence[str], start: ReadOptions, key: str, *, fixed: bool = False) -> ReadOptions | None:
+    """Returns the options, if the source can be read with them."""
+    sources, form, inputs = workspace().sources, OptionsForm(start, key), st.container()
+    options = sample = None
+    with showing_errors(), st.spinner("Reading", show_time=True):
+        sample = sources.preview(files, form.options())
+        options = form.options()
+    if sample:
+        if sample.reading and sample.reading.title and options and options.header_row and not options.keep_title:
+            st.caption(f"Skipped above the header: {plain(' / '.join(sample.reading.title.splitlines())[:300])}")
         show_sample(sample, f"{key}-grid")
-        return options
-    return None
+    elif files:
+        with suppress(PrepworkError):  # to know which inputs could cure it
+            sample = sources.preview(files, ReadOptions(connection=start.connection))
+    if not fixed:
+        with inputs:
+            form.draw(sample)
+    return options
 
 
 def show_sample(sample: Sample, key: str, survey: Survey | None = None) -> None:

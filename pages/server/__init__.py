@@ -1,1 +1,1 @@
-"""What runs beside the pages: the guard, downloads and the worker."""
+"""What runs beside the pages: the guard, uploads, downloads and the worker."""

@@ -2,7 +2,6 @@
 
 import os
 import re
-import socket
 import subprocess
 import sys
 from contextlib import suppress
@@ -10,13 +9,13 @@ from http.client import HTTPConnection
 
 from playwright.sync_api import expect
 
+from tests.servers import free_port
 from tests.waiting import wait_for
 
 
 class Server:
     def __init__(self, arguments, folder, home, python=sys.executable):
-        with socket.create_server(("127.0.0.1", 0)) as free:
-            self.port = free.getsockname()[1]
+        self.port = free_port()
         self.url = f"http://127.0.0.1:{self.port}/"
         self._command = [python, *arguments]
         self._options = {"cwd": folder, "stdout": subprocess.DEVNULL}

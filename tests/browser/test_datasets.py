@@ -29,8 +29,8 @@ def test_the_list_filters_searches_sorts_and_leads_on(user, workspace, wrangled,
 def test_a_file_on_this_machine_is_imported_described_wrangled_and_deleted(user, file, tmp_path):
     source = file("Report\n\na;b\n1;2\n", "report.csv")
     user.open("import_data")
-    user.click("On this machine", "radio")
-    user.fill("Folder or file", str(tmp_path))
+    user.click("This machine", "radio")
+    user.fill("Folder, file or pattern", str(tmp_path))
     user.page.keyboard.press("Enter")
     user.settle()
     user.choose("Files", "report.csv")

@@ -1,7 +1,7 @@
 import os
 
 from prepwork.core.engine.cache import DiskCache, MemoryCache
-from prepwork.core.storage import readers
+from prepwork.core.storage.readers import files
 
 
 def test_memory_drops_the_least_recently_used():
@@ -24,8 +24,8 @@ def test_disk_drops_the_least_recently_used(tmp_path):
 
 
 def test_a_file_is_parsed_once_until_it_changes(run, file, monkeypatch):
-    parsed, stage = [], readers.stage
-    monkeypatch.setattr(readers, "stage", lambda *arguments: parsed.append(1) or stage(*arguments))
+    parsed, read = [], files.read
+    monkeypatch.setattr(files, "read", lambda *arguments: parsed.append(1) or read(*arguments))
     path = file("a,b\n1,2\n")
     run(path)
     run(path, "drop col: a")

@@ -7,7 +7,6 @@ from hypothesis import strategies as st
 
 import prepwork
 from prepwork.core.steps.derive import Derive
-from prepwork.core.storage import readers
 from prepwork.core.workspace.demo import messy_orders
 from tests.waiting import wait_for
 
@@ -94,8 +93,7 @@ def test_a_changed_file_or_upstream_recipe_shows_at_once(workspace, wrangled, fi
     assert downstream.sample().view.to_frame()["x"].to_list() == ["20"]
 
 
-def test_a_large_file_is_sampled_without_being_read_and_its_types_settle_later(workspace, wrangled, monkeypatch):
-    monkeypatch.setattr(readers, "stage", None)  # the worker's own process can still read it
+def test_a_large_file_is_sampled_without_being_read_and_its_types_settle_later(workspace, wrangled):
     editor = wrangled({"d": ["01/02/2026"] * 200_000 + ["13/02/2026"]}, "derive value: COUNT() as: 'n'")
     state = editor.state()
     assert (state.end.view.rows, state.survey, list(state.end.doubts)) == (10_000, None, ["d"])

@@ -2,10 +2,11 @@ import csv
 import io
 
 import pytest
-from hypothesis import given
+from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from prepwork import PrepworkError
+from prepwork.core.storage.readers.quoting import Quoting
 
 CLEAN = "name,city,amount\nRenée,Orléans,1.50\nJosé,Málaga,007\n"
 ROWS = [["Renée", "Orléans", "1.50"], ["José", "Málaga", "007"]]
@@ -79,7 +80,12 @@ def test_a_large_file_keeps_its_row_numbers_below_a_title(run):
     )
 
 
-@given(st.lists(st.lists(st.text(' ,;"\n\rab1é', max_size=6), min_size=3, max_size=3).filter(any), min_size=1))
+@given(
+    st.lists(
+        st.lists(st.text(' ,;"\n\rab1é', max_size=6), min_size=3, max_size=3).filter(lambda row: "".join(row).strip()),
+        min_size=1,
+    )
+)
 def test_what_the_csv_module_writes_reads_back(run, rows):
     text = io.StringIO()
     csv.writer(text).writerows([["a", "b", "c"], *rows])
@@ -113,8 +119,43 @@ def test_files_are_stacked_by_name(run, file):
 
 
 @pytest.mark.parametrize(
-    ("content", "says"), [(b"", "empty"), (b"\x89PNG\r\n\x1a\n\0\0\0\r" * 9, "neither"), (b"PK\x03\x04..", "damaged")]
+    ("content", "says"), [(b"", "empty"), (b"\x89PNG\r\n\x1a\n\0\0\0\r" * 9, "picture"), (b"PK\x03\x04..", "damaged")]
 )
 def test_a_file_that_is_no_table_is_refused_by_name(run, content, says):
     with pytest.raises(PrepworkError, match=f"input.csv.*{says}"):
         run(content)
+
+
+def test_quoted_line_breaks_may_fall_on_the_edge_of_a_block(run):
+    result = run("n,note\n" + '1,"a\r\nb ""c""\n\nd"\n2,5" pipe\n' * 60_000)
+    assert result.rows == [["1", 'a\r\nb "c"\n\nd'], ["2", '5" pipe']] * 60_000
+    assert not result.warnings
+
+
+def test_ditto_marks_that_merge_two_rows_are_reported(run):
+    assert run('n,city,x\n1,Oslo,5\n2,",6\n3,",7\n').warns(
+        "seems to hold whole rows; if it should not, remove its quotes: row 3"
+    )
+
+
+def test_a_separator_in_doubt_is_reported(run):
+    assert run("a;b,c\n1;2,3\n4;5,6\n").warns("both semicolons and commas")
+    assert run("a b c\n1 2 3\n4 5 6\n").warns("Check the separator")
+    assert run("a b c\n1 2 3\n4 5 6\n", separator="space").names == ["a", "b", "c"]
+
+
+def test_a_decimal_mark_and_an_order_of_dates_settle_what_values_cannot(run):
+    data, steps = "qty;price;day\n1.234;2,50;01/02/2026\n", ("set col: qty value: qty * 1", "derive value: MONTH(day)")
+    assert run(data).warns('"qty" has values such as "1.234", whose point may mark thousands')
+    assert run(data, *steps, decimal=",", first="day").rows == [["1234", "2,50", "01/02/2026", "2"]]
+    assert run(data, *steps, decimal=".", first="month").rows == [["1.234", "2,50", "01/02/2026", "1"]]
+
+
+@settings(max_examples=150)
+@given(st.lists(st.sampled_from(['"', '""', ",", "\n", "\r", "\r\n", " ", "a", "é"]), max_size=25).map("".join))
+def test_polars_reads_any_text_as_the_grammar_says(run, text):
+    quoting = Quoting(",")
+    rows = [quoting.split(row.rstrip("\r\n"))[0] for row in quoting.rows(text)]
+    expected = [{i: cell for i, cell in enumerate(row) if cell} for row in rows if row[0].strip() or any(row[1:])]
+    result = run("x,y\n" + text, separator=",", header_row=1, encoding="utf-8")
+    assert [{i: cell for i, cell in enumerate(row) if cell} for row in result.rows] == expected

@@ -1,3 +1,4 @@
+import json
 from datetime import date, datetime
 from decimal import Decimal
 
@@ -36,12 +37,32 @@ def test_parquet_is_typed_and_loses_no_mismatched_value(file, tmp_path):
 
 
 def test_excel_is_typed_only_where_it_can_be_exact(file, tmp_path):
-    prepwork.apply(file(DATA), RECIPE + "\nderive value: DATETIME(2026, 1, 2, 3, 4, 5)", tmp_path / "out.xlsx")
+    recipe = RECIPE + "\nderive value: DATETIME(2026, 1, 2, 3, 4, 5)"
+    result = prepwork.apply(file(DATA), recipe, tmp_path / "out.xlsx")
     sheet = CalamineWorkbook.from_path(tmp_path / "out.xlsx").get_sheet_by_index(0, load_merged_cells=False)
     _, first, second = sheet.to_python()
     moment = datetime(2026, 1, 2, 3, 4, 5)
-    assert first == [1, "00501", 1200.5, date(2026, 12, 25), "40017700123456789012341", 5, "=1+1", moment]
-    assert second == [2, "90210", -3, "01/01/1850", 12, "n/a", "-5", moment]
+    assert first == [1, "00501", 1200.5, "25/12/2026", "40017700123456789012341", "5", "=1+1", moment]
+    assert second == [2, "90210", -3, "01/01/1850", "12", "n/a", "-5", moment]
+    assert [warning.split('"')[1] for warning in result.warnings] == ["sold", "parcel", "stock"]
+
+
+def test_json_lines_keep_numbers_exact_and_text_as_text(file, tmp_path):
+    prepwork.apply(file(DATA | {'a"b': ["x\ny", None]}), RECIPE, tmp_path / "out.jsonl")
+    first, second = (
+        json.loads(line, parse_float=Decimal) for line in (tmp_path / "out.jsonl").read_text().splitlines()
+    )
+    assert list(first.values()) == [
+        1,
+        "00501",
+        Decimal("1200.5"),
+        "2026-12-25",
+        40017700123456789012341,
+        "5",
+        "=1+1",
+        "x\ny",
+    ]
+    assert (second["stock"], second['a"b']) == ("n/a", None)
 
 
 def test_rows_that_no_sheet_holds_go_on_to_the_next(file, tmp_path, monkeypatch):

@@ -93,3 +93,11 @@ def test_an_unreadable_file_makes_no_dataset(workspace, file):
     with pytest.raises(prepwork.PrepworkError, match="empty"):
         workspace.sources.add(file(""))
     assert listed(workspace) == []
+
+
+def test_another_decimal_mark_overrides_the_types_that_were_frozen(workspace, wrangled, tmp_path):
+    editor = wrangled({"x": ["1.234"]}, "set col: x value: x + 0")
+    workspace.sources.relocate(
+        editor.state().dataset.input_id, tmp_path / "input.csv", prepwork.ReadOptions(decimal=",")
+    )
+    assert editor.sample().view.to_frame()["x"].to_list() == ["1234"]

@@ -5,7 +5,7 @@ import itertools
 from dataclasses import dataclass, field
 
 import pytest
-from hypothesis import settings
+from hypothesis import Phase, settings
 from hypothesis import strategies as st
 from hypothesis.stateful import (
     RuleBasedStateMachine,
@@ -29,7 +29,7 @@ class Modelled:
     rows: list = field(default_factory=list)  # of a file
     input: int | None = None
     steps: list = field(default_factory=list)  # ("add", n), ("join", id) or ("branch", target, mode)
-    batches: list = field(default_factory=list)  # [task, rows]
+    batches: list = field(default_factory=list)
 
     @property
     def reads(self):
@@ -50,6 +50,13 @@ class Task:
     output: object = None
 
 
+@dataclass
+class Batch:
+    task: Task
+    rows: list
+    origins: set  # the content of the files behind it: other rows from the same content are a correction
+
+
 class Analyst(RuleBasedStateMachine):
     def __init__(self, folder, work):
         super().__init__()
@@ -63,7 +70,7 @@ class Analyst(RuleBasedStateMachine):
     def rows(self, id, published=None):
         dataset = (published or {}).get(id) or self.model[id]
         if dataset.kind != "wrangled":
-            return dataset.rows or [row for _, rows in dataset.batches for row in rows]
+            return dataset.rows or [row for batch in dataset.batches for row in batch.rows]
         rows = self.rows(dataset.input, published)
         for verb, argument, *_ in dataset.steps:
             if verb == "add":
@@ -87,14 +94,16 @@ class Analyst(RuleBasedStateMachine):
         """Each task after those that feed it."""
         for task in sorted(self.tasks, key=lambda task: self.depth(task)):
             roots = sorted(id for id in self.upstream(task.dataset, task.published) if id not in task.published)
-            inputs = [(self.model[id].rows, [rows for _, rows in self.model[id].batches]) for id in roots]
+            inputs = [(self.model[id].rows, [batch.rows for batch in self.model[id].batches]) for id in roots]
             output, batches = self.rows(task.dataset, task.published), self.model[task.target].batches
-            if inputs != task.inputs and output != task.output:
-                own = [batch for batch in batches if batch[0] is task]
-                if own and task.mode == "Replace":
-                    own[0][1] = output
+            own = [batch for batch in batches if batch.task is task]
+            origins = {(id, *self.model[id].rows) for id in roots if self.model[id].rows}
+            origins = origins.union(*(batch.origins for id in roots for batch in self.model[id].batches))
+            if inputs != task.inputs:
+                if own and (output == task.output or task.mode == "Replace" or own[-1].origins == origins):
+                    own[-1].rows, own[-1].origins = output, origins
                 else:
-                    batches.append([task, output])
+                    batches.append(Batch(task, output, origins))
             task.inputs, task.output = inputs, output
 
     def depth(self, task):
@@ -224,7 +233,7 @@ class Analyst(RuleBasedStateMachine):
             self.updated[id] = listed[id].updated_at
             assert self.workspace.datasets.sample(id).view.to_frame().rows() == [(k, str(n)) for k, n in self.rows(id)]
             assert [batch.rows for batch in self.workspace.branches.batches(id)] == [
-                len(rows) for _, rows in dataset.batches
+                len(batch.rows) for batch in dataset.batches
             ]
         self.touched.clear()
 
@@ -235,5 +244,5 @@ def write(path, rows):
 
 def test_a_workspace_agrees_with_a_plain_model(tmp_path, work):
     numbers = itertools.count()
-    quick = settings(max_examples=25, stateful_step_count=25)
+    quick = settings(max_examples=25, stateful_step_count=25, phases=[Phase.generate])  # shrinking takes minutes
     run_state_machine_as_test(lambda: Analyst(tmp_path / str(next(numbers)), work), settings=quick)

@@ -1,0 +1,12 @@
+"""Saved outputs of datasets, and those that each job wrote."""
+
+import sqlalchemy as sa
+from alembic import op
+
+revision = "0002"
+down_revision = "0001"
+
+
+def upgrade() -> None:
+    op.add_column("dataset", sa.Column("outputs", sa.JSON, nullable=False, server_default="[]"))
+    op.add_column("job", sa.Column("written", sa.JSON, nullable=False, server_default="[]"))

@@ -1,0 +1,144 @@
+"""A source's tables, stacked by column name into one."""
+
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+
+import polars as pl
+
+from ..matching import distinct_names, near_names, respelled
+from ..recipes.recipe import Types
+from ..storage.options import ReadOptions
+from ..storage.places import File
+from ..storage.readers.reading import Native, Reading, field
+from ..table import FILE, ROW, SHEET, Booleans, Cells, Context, DataType, Moments, Numbers, Table, Texts
+from ..table.inference import Habits
+from ..wording import listed
+
+IN_ARCHIVE = "!/"
+
+_NULL = pl.lit(None, pl.String)
+
+
+@dataclass(frozen=True)
+class Piece:
+    """One table of one file."""
+
+    file: File
+    reading: Reading
+    chunks: Sequence[pl.LazyFrame]
+
+    @property
+    def frame(self) -> pl.LazyFrame:
+        """Earlier chunks may lack columns that a later one brought."""
+        schema = {ROW: pl.Int64} | {field(position): pl.String for position in range(len(self.reading.names))}
+        nothing = [] if self.reading.native and self.chunks else [pl.LazyFrame(schema=schema)]
+        return pl.concat([*nothing, *self.chunks], how="diagonal")
+
+    @property
+    def location(self) -> str:
+        return self.file.location + (IN_ARCHIVE + member if (member := self.reading.found.member) else "")
+
+    def label(self, options: ReadOptions) -> str:
+        return self.location.rpartition("/")[2] + f" ({self.reading.found.sheet})" * options.stacks_sheets
+
+    def added(self, options: ReadOptions) -> dict[str, str | None]:
+        """Columns that say where it is from."""
+        wanted = {"sheet": options.stacks_sheets, "title": options.keep_title}
+        known = {"sheet": str(self.reading.found.sheet or "") or None, "title": self.reading.title or None}
+        return {**self.file.parts, **{name: text for name, text in known.items() if wanted[name]}}
+
+    def cells(self, position: int) -> Cells:
+        if native := self.reading.native.get(position):
+            return _native_cells(pl.col(field(position)), native)
+        words = self.reading.declared.get(position)
+        return Texts(pl.col(field(position)), DataType.named(words) if words else None)
+
+
+def _native_cells(column: pl.Expr, native: Native) -> Cells:
+    match native:
+        case "whole":
+            return Numbers(column.cast(pl.Int64))
+        case "real":
+            return Numbers(column.cast(pl.Float64), scale=None)
+        case "boolean":
+            return Booleans(column.cast(pl.Boolean))
+    return Moments(column.cast({"date": pl.Date, "time": pl.Time}.get(native, pl.Datetime("us"))), native)
+
+
+@dataclass(frozen=True)
+class Loaded:
+    table: Table
+    readings: Sequence[Reading]
+    notes: list[str]
+    habits: Habits
+    complete: bool = True  # else it is the first rows
+
+    @property
+    def rows(self) -> int:
+        """An estimate, if it is not complete."""
+        return sum(max(reading.estimate or 0, reading.rows) for reading in self.readings)
+
+    def as_known(self, types: Types) -> Table:
+        """With the types that a recipe froze, and with its names where the file now has them in another letter case."""
+        same = respelled(self.table.names, types)
+        table = self.table.with_columns(replace(c, name=same.get(c.name, c.name)) for c in self.table.columns)
+        return table.assume({name: type for name, type in types.items() if self.habits.allow(type)})
+
+
+def stack(pieces: Sequence[Piece], options: ReadOptions, context: Context) -> Loaded:
+    columns: dict[str, dict[int, Cells]] = {}  # each piece's cells, by its place
+    for place, piece in enumerate(pieces):
+        same = respelled(piece.reading.names, columns)
+        for position, name in enumerate(piece.reading.names):
+            columns.setdefault(same.get(name, name), {})[place] = piece.cells(position)
+    notes = list(_notes(pieces, columns, options))
+    added = [piece.added(options) for piece in pieces]
+    wanted = list(dict.fromkeys(name for own in added for name in own))
+    for name, free in zip(wanted, distinct_names([*columns, *wanted], "{}_{}", 2)[len(columns) :], strict=True):
+        columns[free] = {place: Texts(pl.lit(own.get(name), pl.String)) for place, own in enumerate(added)}
+    habits = Habits(options.decimal, options.first, any(piece.reading.found.decimal == "," for piece in pieces))
+    alike = {name: _alike(given) for name, given in columns.items()}
+    frames = []
+    for place, piece in enumerate(pieces):
+        exprs = (given[place].expr if place in given else _none_like(given) for given in alike.values())
+        origin = {FILE: pl.lit(piece.location), SHEET: pl.lit(piece.reading.found.sheet, pl.String)}
+        frames.append(piece.frame.select(ROW, *(expr.alias(field(i)) for i, expr in enumerate(exprs)), **origin))
+    firsts = (next(iter(given.values())).at(pl.col(field(i))) for i, given in enumerate(alike.values()))
+    cells = (replace(first, habits=habits) if isinstance(first, Texts) else first for first in firsts)
+    table = Table(pl.concat(frames, how="vertical_relaxed"), context=context)
+    return Loaded(table.rebuild(dict(zip(alike, cells, strict=True))), [p.reading for p in pieces], notes, habits)
+
+
+def _none_like(given: dict[int, Cells]) -> pl.Expr:
+    return _NULL if isinstance(next(iter(given.values())), Texts) else pl.lit(None)
+
+
+def _alike(given: dict[int, Cells]) -> dict[int, Cells]:
+    """Where files store a column in different ways, its text is what they share."""
+    if len({(type(c), getattr(c, "scale", 0), getattr(c, "grain", ""), _declared(c)) for c in given.values()}) == 1:
+        return given
+    types = set(map(_declared, given.values()))
+    shared = types.pop() if len(types) == 1 else None
+    return {place: Texts(cells.text(), shared) for place, cells in given.items()}
+
+
+def _declared(cells: Cells) -> DataType | None:
+    return cells.declared if isinstance(cells, Texts) else cells.type
+
+
+def _notes(pieces: Sequence[Piece], columns: dict[str, dict[int, Cells]], options: ReadOptions) -> Iterator[str]:
+    """What holds for several files is said once."""
+    about: dict[str, list[str]] = defaultdict(list)
+    gappy = {name: given for name, given in columns.items() if len(given) < len(pieces)}
+    for place, piece in enumerate(pieces):
+        notes = [*piece.file.notes, *piece.reading.notes]
+        if lacking := [name for name, given in gappy.items() if place not in given]:
+            others = "sheets" if options.stacks_sheets else "files"
+            names = listed(f'"{name}"' for name in lacking)
+            near = near_names(lacking[:20], [name for name, given in gappy.items() if place in given][:20])
+            hint = "".join(f' Its "{own}" may be the same: see Merge mistyped columns.' for own in [*near.values()][:1])
+            notes.append(f"it lacks {names}, which other {others} have; those cells are missing.{hint}")
+        for note in notes:
+            about[note].append(piece.label(options))
+    return (f"{listed(dict.fromkeys(labels))}: {note}" for note, labels in about.items())

@@ -1,0 +1,1 @@
+"""Tables and queries in PostgreSQL, MySQL and SQLite."""

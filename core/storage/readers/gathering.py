@@ -1,0 +1,77 @@
+"""What text files and sheets share below the header: the range, blank rows, and columns that hold nothing."""
+
+from collections.abc import Iterable, Mapping, Sequence
+from itertools import islice, zip_longest
+
+import polars as pl
+
+from ...table import ROW
+from ..options import ReadOptions
+from .layout import Layout, Row
+from .reading import CHUNK_ROWS, Format, Keep, Mishap, Reading, check_width, column_names, field, numbered
+
+
+class Gathering:
+    """A row with no value at all is no row. In a single column it is a missing value, unless only such rows follow."""
+
+    def __init__(self, layout: Layout, keep: Keep, *, one_column: bool) -> None:
+        self._layout, self._keep, self._one_column = layout, keep, one_column
+        self._width = max((i + 1 for i, name in enumerate(layout.names) if name.strip()), default=1)
+        self._rows, self._past_range = 0, False
+        self._last_filled = layout.rows_above
+        self._blank = Mishap("left out")
+
+    def has_enough(self, most: int | None) -> bool:
+        return self._past_range or (most is not None and self._rows > most)
+
+    def add_rows(self, rows: Iterable[Row]) -> None:
+        """All rows, from the first. Short ones are padded, and long ones add columns."""
+        rows, first = islice(rows, self._layout.rows_above, self._layout.area.last_row), self._layout.rows_above + 1
+        while batch := list(islice(rows, CHUNK_ROWS)):
+            check_width(max(map(len, batch)))
+            columns = list(zip_longest(*batch)) or [("",) * len(batch)]
+            frame = pl.DataFrame(pl.Series(field(i), c, pl.String).replace("", None) for i, c in enumerate(columns))
+            self.add(numbered(frame, first))
+            first += len(batch)
+
+    def add(self, frame: pl.DataFrame) -> None:
+        area = self._layout.area
+        if area.last_row and frame.height and frame[ROW][-1] >= area.last_row:
+            frame, self._past_range = frame.filter(pl.col(ROW) <= area.last_row), True
+        rows, *cells = frame.get_columns()
+        cells = [column.alias(field(i)) for i, column in enumerate(cells[area.first_column : area.end_column])]
+        if not cells:
+            return
+        frame = self._without_blanks(pl.DataFrame([rows, *cells]), cells)
+        # A separator at the end of each line, or formatting beside a sheet's table, makes no column.
+        self._width = max([self._width, *(i + 1 for i, c in enumerate(cells) if c.null_count() < len(c))])
+        if frame.height:
+            self._rows += frame.height
+            self._keep(frame[:, : self._width + 1])
+
+    def _without_blanks(self, frame: pl.DataFrame, cells: Sequence[pl.Series]) -> pl.DataFrame:
+        if self._one_column or all(column.has_nulls() for column in cells[1:]):
+            first = pl.col(field(0)) if self._one_column else pl.col(field(0)).str.strip_chars().replace("", None)
+            frame = frame.filter(pl.any_horizontal(first.is_not_null(), pl.exclude(ROW, field(0)).is_not_null()))
+        if not frame.height:
+            return frame
+        span = pl.int_range(self._last_filled + 1, frame[ROW][-1] + 1, eager=True).alias(ROW)
+        self._last_filled = span[-1]
+        if len(span) > frame.height and self._one_column:
+            return span.to_frame().join(frame, on=ROW, how="left", maintain_order="left")
+        if len(span) > frame.height:
+            self._blank.add(span.filter(~span.is_in(frame[ROW].implode())))
+        return frame
+
+    def reading(self, format: Format, found: Mapping[str, object], notes: list[str], *, ended: bool = True) -> Reading:
+        layout = self._layout
+        outline = {"header_row": layout.header_row, "header_rows": layout.header_rows, "decimal": layout.decimal}
+        return Reading(
+            format=format,
+            names=column_names([*layout.names, *[""] * self._width][: self._width]),
+            rows=self._rows,
+            found=ReadOptions.model_validate(outline | dict(found)),
+            notes=[*layout.notes, *self._blank.notes("blank row", "blank rows"), *notes],
+            complete=ended or self._past_range,
+            title=layout.title,
+        )

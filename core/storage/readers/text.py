@@ -1,0 +1,71 @@
+"""Bytes to blocks of whole lines in UTF-8, so that no file needs to fit in memory."""
+
+import codecs
+import re
+from collections.abc import Iterator
+from typing import IO
+
+import chardet
+
+from ...errors import PrepworkError
+
+LONGEST_LINE = 50_000_000
+
+_FIRST_BLOCK, _LARGEST_BLOCK = 1 << 20, 1 << 24
+_CONTEXT = 2000  # bytes before the first accent that help to tell its encoding
+
+
+class Text:
+    """As long as a file is plain ASCII, its encoding is open: the first accent may be on the last line."""
+
+    def __init__(self, file: IO[bytes], encoding: str | None) -> None:
+        self._file, self._given, self._offset = file, encoding, 0
+        self.encoding = encoding or "ascii"
+        self.ended = False  # the last block has been handed out
+        self._blocks = self._cut()
+        self.first = next(self._blocks).removeprefix(codecs.BOM_UTF8)
+
+    def __iter__(self) -> Iterator[bytes]:
+        """The blocks after the first."""
+        return self._blocks
+
+    @property
+    def notes(self) -> list[str]:
+        if self._given or self.encoding.startswith(("ascii", "utf")):
+            return []
+        return [f"it is not UTF-8, and was read as {self.encoding}. If accents look wrong, set the encoding."]
+
+    def _cut(self) -> Iterator[bytes]:
+        rest = b""
+        for data in self._as_utf8():
+            end = len(data) if self.ended else data.rfind(b"\n") + 1 or data.rfind(b"\r", 0, -1) + 1
+            if end or self.ended:
+                yield b"".join((rest, memoryview(data)[:end]))
+            rest = data[end:] if end else rest + data
+            if len(rest) > LONGEST_LINE:
+                raise PrepworkError(f"it has a line of more than {LONGEST_LINE:,} characters, which is the limit.")
+
+    def _as_utf8(self) -> Iterator[bytes]:
+        size, decoder = _FIRST_BLOCK, None
+        while not self.ended:
+            data = self._file.read(size)
+            self.ended = len(data) < size
+            if self.encoding == "ascii" and not self._given and data and not (self._offset and data.isascii()):
+                self.encoding = self._detect(data)
+            if self.encoding != "ascii" or self._given:
+                decoder = decoder or codecs.getincrementaldecoder(self.encoding)()
+            try:
+                yield decoder.decode(data, self.ended).encode() if decoder else data
+            except UnicodeError as error:
+                before = data[: getattr(error, "start", 0)][-60:].decode(self.encoding, "ignore").splitlines()[-1:]
+                place = f'after "{before[0]}"' if before else "from its start"
+                raise PrepworkError(f"it is not {self.encoding} text {place}. Set the encoding.") from None
+            self._offset, size = self._offset + len(data), min(size * 4, _LARGEST_BLOCK)
+
+    def _detect(self, data: bytes) -> str:
+        accent = None if data.isascii() else re.search(rb"[\x80-\xff]", data)
+        start = max((accent.start() if accent else 0) - _CONTEXT, 0) // 4 * 4  # keeps UTF-16 in step
+        era = chardet.EncodingEra.MODERN_WEB
+        if encoding := chardet.detect(data[start:], encoding_era=era, compat_names=False)["encoding"]:
+            return encoding
+        raise PrepworkError("it is neither text nor any other kind of table that Prepwork reads.")

@@ -1,0 +1,48 @@
+"""A table's columns for a format that has types. A column with a value that the format would lose stays text."""
+
+from collections.abc import Callable
+
+import polars as pl
+
+from ..table import Cells, Kind, Numbers, Table, Texts
+from ..table.types import TEXT
+from ..wording import counted
+
+_FLOAT_DIGITS = 15
+
+
+def typed_cells(table: Table, holds: Callable[[Cells], pl.Expr] | None = None) -> tuple[list[Cells], list[str]]:
+    """With a note on each that stays text. `holds` says which valid values the format can hold exactly."""
+    values = [column.cells.read(column.cells.type.kind.family) for column in table.columns]
+    counts = (
+        pl.struct(
+            mismatched=(column.cells.expr.is_not_null() & read.expr.is_null()).sum(),
+            beyond=(read.expr.is_not_null() & ~holds(read)).sum() if holds else 0,
+        ).alias(column.id)
+        for column, read in zip(table.columns, values, strict=True)
+    )
+    cells: list[Cells] = []
+    notes = []
+    for column, read, found in zip(table.columns, values, table.frame.select(counts).collect().row(0), strict=True):
+        kind, count = column.cells.type.kind, found["mismatched"] or found["beyond"]
+        cells.append(Texts(column.cells.text(), TEXT) if count or kind.family is Kind.TEXT else read)
+        if count:
+            why = f"not {kind.noun}" if found["mismatched"] else "more than this format holds exactly"
+            notes.append(
+                f'"{column.name}" is written as text, because {counted(count, "value is", "values are")} {why}.'
+            )
+    return cells, notes
+
+
+def typed(table: Table) -> tuple[pl.LazyFrame, list[str]]:
+    cells, notes = typed_cells(table)
+    return table.named(values.expr for values in cells), notes
+
+
+def fits_a_float(numbers: Numbers) -> pl.Expr:
+    """A long whole number does not, since it is most likely an id. A fraction that came from a float does."""
+    if numbers.scale is None:
+        return pl.lit(True)
+    digits = numbers.text().str.replace_all("[^0-9]", "").str.strip_chars_start("0").str.len_bytes()
+    same = numbers.text().cast(pl.Float64).cast(pl.String) == numbers.text()
+    return (digits <= _FLOAT_DIGITS) | ((numbers.expr != numbers.expr.floor()) & same)

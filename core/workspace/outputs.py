@@ -1,0 +1,51 @@
+"""A wrangled dataset's saved outputs, which each of its jobs writes."""
+
+from ..catalog.catalog import fetch
+from ..catalog.tables import Dataset, DatasetKind
+from ..errors import PrepworkError
+from ..jobs.lineages import all_sources
+from ..storage import outputs
+from ..storage.outputs import Output
+from ..storage.source import PathLike, place_of
+from .browsing import typed_place
+from .parts import Parts
+
+__all__ = ["Output", "Outputs"]
+
+
+class Outputs:
+    def __init__(self, parts: Parts) -> None:
+        self._parts = parts
+
+    def of(self, dataset_id: int) -> list[Output]:
+        with self._parts.catalog.reading() as session:
+            return list(map(Output.model_validate, fetch(session, Dataset, dataset_id).outputs))
+
+    def add(self, dataset_id: int, output: Output | PathLike) -> Output:
+        """In place of one to the same file or table, if there is one."""
+        output = output if isinstance(output, Output) else Output(path=place_of(output))
+        output = output.but(path=typed_place(output.path)) if output.path else output
+        home = self._parts.home
+        if output.is_local and home.holds(output.path):
+            raise PrepworkError(
+                f"Cannot write {output}: it is inside the workspace, which is for Prepwork's own files."
+            )
+        with self._parts.catalog.reading() as session:
+            sources = all_sources(session, home)
+        outputs.check(output, sources, home.connections)
+        with self._parts.catalog.writing() as session:
+            dataset = fetch(session, Dataset, dataset_id)
+            if dataset.kind != DatasetKind.WRANGLED:
+                raise PrepworkError("Only a wrangled dataset has outputs. Add this one to a flow first.")
+            dataset.outputs = [*_without(dataset, output), output.given()]
+        return output
+
+    def remove(self, dataset_id: int, output: Output) -> None:
+        """What it has written stays."""
+        with self._parts.catalog.writing() as session:
+            dataset = fetch(session, Dataset, dataset_id)
+            dataset.outputs = _without(dataset, output)
+
+
+def _without(dataset: Dataset, output: Output) -> list[dict[str, object]]:
+    return [other for other in dataset.outputs if str(Output.model_validate(other)) != str(output)]

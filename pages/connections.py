@@ -1,0 +1,87 @@
+"""Named connections to databases and object stores."""
+
+from typing import Any
+
+import streamlit as st
+
+from core.workspace.connecting import KINDS, Connection
+from pages.components.shell import plain, showing_errors, toast
+from pages.server.lifespan import workspace
+
+SERVER = {"host": "Host", "port": "Port", "database": "Database", "user": "User"}
+FIELDS = {
+    "postgresql": SERVER,
+    "mysql": SERVER,
+    "sqlite": {"database": "Path of the file"},
+    "s3": {"user": "Access key id", "endpoint": "Endpoint, if not Amazon's", "region": "Region"},
+}
+
+
+def try_out(connection: Connection) -> None:
+    with showing_errors(), st.spinner("Connecting"):
+        st.success(plain(workspace().connections.test(connection)), icon=":material/check_circle:")
+
+
+@st.dialog("Connection")
+def edit(old: Connection | None) -> None:
+    start = old.given() if old else {}
+    name = st.text_input("Name", start.get("name", ""), disabled=bool(old), help="Letters, digits and _.")
+    kind = st.selectbox("Kind", KINDS, list(KINDS).index(start.get("kind", "postgresql")), KINDS.__getitem__)
+    values: dict[str, Any] = {"name": name.strip(), "kind": kind}
+    for field, label in FIELDS[kind].items():
+        if text := st.text_input(label, str(start.get(field, ""))).strip():
+            values[field] = text
+    if "host" in FIELDS[kind]:
+        values["tls"] = st.checkbox("Insist on TLS, with a trusted certificate", start.get("tls", False))
+    if "user" in FIELDS[kind]:
+        st.caption(f"The {'secret key' if kind == 's3' else 'password'} is not kept here. Set this in the "
+                   "environment before starting Prepwork, or put it into `~/.streamlit/secrets.toml`:")  # fmt: skip
+        st.code(f'PREPWORK_PASSWORD_{name.strip().upper() or "NAME"} = "…"', language=None)
+    with st.container(horizontal=True):
+        save, test = st.button("Save", type="primary"), st.button("Test")
+    with showing_errors():
+        if test:
+            try_out(Connection(**values))
+        if save:
+            workspace().connections.save(Connection(**values), replace=bool(old))
+            toast("Saved.")
+            st.rerun()
+
+
+@st.dialog("Remove this connection?")
+def remove(connection: Connection) -> None:
+    st.write("Datasets and outputs that use it stop working until there is another of that name. No data is deleted.")
+    if st.button("Remove", type="primary"):
+        workspace().connections.delete(connection.name)
+        st.rerun()
+
+
+def card(connection: Connection) -> None:
+    with st.container(border=True):
+        with st.container(horizontal=True, vertical_alignment="center"):
+            about = f"{KINDS[connection.kind]} · {connection.address}"
+            st.markdown(f"**{plain(connection.name)}**  \n:gray[{plain(about)}]")
+            test = st.button("Test", key=f"test-{connection.name}", icon=":material/network_check:")
+            if st.button("Edit", key=f"edit-{connection.name}", icon=":material/edit:"):
+                edit(connection)
+            if st.button("Remove", key=f"remove-{connection.name}", icon=":material/delete:"):
+                remove(connection)
+        if test:
+            try_out(connection)
+
+
+def show() -> None:
+    with st.container(horizontal=True, vertical_alignment="center"):
+        st.title("Connections", anchor=False)
+        if st.button("Add a connection", type="primary", icon=":material/add:"):
+            edit(None)
+    connections = workspace().connections.all()
+    if not connections:
+        st.info(
+            "Connect to PostgreSQL, MySQL, SQLite or S3, to import from it and publish to it.", icon=":material/cable:"
+        )
+    for connection in connections:
+        card(connection)
+
+
+show()
