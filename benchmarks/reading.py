@@ -2,7 +2,7 @@
 
 uv run python -m benchmarks.reading [--scale 1] [--only REGEX]
 
-"Read" parses and checks everything, and keeps the rows in memory as the library does. "Staged" writes them to the cache.
+"Read" parses and checks everything, and keeps the rows in memory as the library does. "Staged" fills the cache.
 """
 
 import argparse

@@ -6,6 +6,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from prepwork import PrepworkError
+from prepwork.core.storage.readers import delimited
 from prepwork.core.storage.readers.quoting import Quoting
 
 CLEAN = "name,city,amount\nRenée,Orléans,1.50\nJosé,Málaga,007\n"
@@ -151,9 +152,11 @@ def test_a_decimal_mark_and_an_order_of_dates_settle_what_values_cannot(run):
     assert run(data, *steps, decimal=".", first="month").rows == [["1.234", "2,50", "01/02/2026", "1"]]
 
 
-@settings(max_examples=150)
+@pytest.mark.parametrize("size", [0, delimited.WORTH_A_GLANCE], ids=["as if large", "small"])
+@settings(max_examples=200)
 @given(st.lists(st.sampled_from(['"', '""', ",", "\n", "\r", "\r\n", " ", "a", "é"]), max_size=25).map("".join))
-def test_polars_reads_any_text_as_the_grammar_says(run, text):
+def test_polars_reads_any_text_as_the_grammar_says(run, monkeypatch, size, text):
+    monkeypatch.setattr(delimited, "WORTH_A_GLANCE", size)
     quoting = Quoting(",")
     rows = [quoting.split(row.rstrip("\r\n"))[0] for row in quoting.rows(text)]
     expected = [{i: cell for i, cell in enumerate(row) if cell} for row in rows if row[0].strip() or any(row[1:])]

@@ -1,10 +1,11 @@
 """Delimited text.
 
-Polars parses every block, but loses rows or characters to a stray quote without a word. So each block is checked first,
-and its odd rows are written again with proper quotes.
+Polars parses every block, but loses rows or characters to a stray quote without a word. So each block is first made
+to go by the book, while the one before is being parsed.
 """
 
 from collections.abc import Iterator
+from concurrent.futures import Future, ThreadPoolExecutor
 from itertools import chain
 
 import polars as pl
@@ -12,55 +13,94 @@ import polars as pl
 from ...table import ROW
 from .dialects import ONE_COLUMN, Dialect
 from .gathering import Gathering
-from .quoting import Quoting
+from .quoting import Block, Quoting
 from .reading import Keep, Mishap, Reading, check_width, field, numbered
 from .text import LONGEST_LINE, Text
+
+WORTH_A_GLANCE = 500_000  # bytes; for fewer, importing NumPy would take longer than it saves
 
 _LINE = pl.col("line")
 
 
-def parse(block: bytes, separator: str, width: int, *, quotes: bool = True) -> pl.DataFrame:
+def parse(block: bytes, separator: str, width: int) -> pl.DataFrame:
     """Rows that are written by the book. Short ones are padded, and a long one raises."""
-    names = list(map(field, range(width)))
+    first = block[: block.find(b"\n")]
+    # Polars takes the width from the first row, and a first byte such as x for a sign of compression.
+    is_plain = first.count(separator.encode()) == width - 1 and b'"' not in first and _starts_plainly(first)
     return pl.read_csv(
-        separator.join(["_"] * width).encode() + b"\n" + block,  # else a blank or an odd first row misleads Polars
+        block if is_plain else separator.join(["_"] * width).encode() + b"\n" + block,
         separator=separator,
         has_header=False,
-        schema=dict.fromkeys(names, pl.String),
-        quote_char='"' if quotes else None,
+        schema=dict.fromkeys(map(field, range(width)), pl.String),
         null_values=[""],
-    ).slice(1)
+    ).slice(0 if is_plain else 1)
 
 
-def lines_of(block: bytes) -> pl.LazyFrame:
-    return pl.scan_lines(b"_\n" + block).slice(1)
+def _starts_plainly(block: bytes) -> bool:
+    return block[:1].isalnum() and block[:1] != b"x"
+
+
+def lines_of(block: bytes) -> pl.DataFrame:
+    return pl.read_lines(block) if _starts_plainly(block) else pl.read_lines(b"_\n" + block).slice(1)
 
 
 def read(text: Text, dialect: Dialect, keep: Keep, most: int | None) -> Reading:
-    layout = dialect.layout
-    gathering = Gathering(layout, keep, one_column=dialect.separator == ONE_COLUMN)
-    blocks = _Blocks(dialect)
-    above = len("".join(dialect.split.written[: layout.rows_above]).encode())
-    for block in chain([text.first[above:]], text):
-        gathering.add(blocks.cells(block, last=text.ended))
-        if gathering.has_enough(most):
-            break
-    separator = None if dialect.separator == ONE_COLUMN else dialect.separator
-    notes = [*dialect.notes, *blocks.notes(), *text.notes]
-    found = {"separator": separator, "encoding": text.encoding}
-    return gathering.reading("delimited", found, notes, ended=text.ended)
+    layout, quoting = dialect.layout, dialect.split.quoting
+    gathering, cells = Gathering(layout, keep, one_column=dialect.separator == ONE_COLUMN), _Cells(dialect)
+    above, rest = len("".join(dialect.split.written[: layout.rows_above]).encode()), b""
+    with ThreadPoolExecutor(1) as parser:
+        parsing: Future[None] | None = None
+        for data in chain([text.first[above:]], text):
+            block = _by_the_book(rest + data, quoting, last=text.ended or len(rest) > LONGEST_LINE)
+            rest = block.rest
+            if parsing:
+                parsing.result()
+            parsing = parser.submit(lambda block: gathering.add(cells.of(block)), block)
+            if most is not None or layout.area.last_row:
+                parsing.result()
+                if gathering.has_enough(most):
+                    break
+    if parsing:
+        parsing.result()
+    found = {"separator": None if dialect.separator == ONE_COLUMN else dialect.separator, "encoding": text.encoding}
+    return gathering.reading("delimited", found, [*dialect.notes, *cells.notes(), *text.notes], ended=text.ended)
 
 
-class _Blocks:
+def _by_the_book(data: bytes, quoting: Quoting, *, last: bool) -> Block:
+    data += b"\n" * (bool(data) and not data.endswith((b"\n", b"\r")))
+    if b'"' not in data and b"\r" not in data:
+        return Block(data)
+    if len(data) > WORTH_A_GLANCE:
+        from .glance import glance
+
+        if (seen := glance(data, quoting.separator)) and not (last and seen.rest):
+            return seen
+    rows, rest = _rows(data, quoting.row if last else quoting.row_or_start), b""
+    if not last and rows.tail(1).str.contains(quoting.unfinished).item():
+        rows, rest = rows.head(-1), rows[-1].encode()
+    rows = rows.str.strip_chars_end("\r\n")
+    places = (~rows.str.contains(quoting.by_the_book)).arg_true()
+    cut, between = list(map(quoting.split, rows.gather(places))), f'"{quoting.separator}"'
+    mended = ['"' + between.join([cell.replace('"', '""') for cell in cells]) + '"' for cells, _ in cut]
+    data = (rows.scatter(places, pl.Series(mended, dtype=pl.String)) + "\n").str.join().cast(pl.Binary).item()
+    unclosed = [place for place, (_, stray) in zip(places, cut, strict=True) if stray]
+    return Block(data, rest, len(data) if data.count(b"\n") > len(rows) else 0, unclosed)
+
+
+def _rows(data: bytes, pattern: str) -> pl.Series:
+    return pl.Series("line", [data]).cast(pl.String).str.extract_all(pattern).explode()
+
+
+class _Cells:
+    """Parses one block after another, and keeps track of the rows that are not as the header has it."""
+
     def __init__(self, dialect: Dialect) -> None:
-        self._quoting: Quoting = dialect.split.quoting
-        self._spaced, self._area = dialect.spaced, dialect.layout.area
+        self._quoting, self._spaced, self._area = dialect.split.quoting, dialect.spaced, dialect.layout.area
         self._next_row = dialect.layout.rows_above + 1
         header = next(iter(dialect.table), [""])
-        self._expected = max((i + 1 for i, name in enumerate(header) if name.strip()), default=1)
         self._named = len(header)
+        self._expected = max((i + 1 for i, name in enumerate(header) if name.strip()), default=1)
         self._width = max(map(len, dialect.table), default=1)
-        self._unfinished = b""
         self._short = Mishap("fewer cells than the header, and the rest count as missing")
         self._long = Mishap("more cells than the header, which are kept in added columns")
         self._stray = Mishap("a quote that is not properly closed, which is kept as text")
@@ -70,87 +110,55 @@ class _Blocks:
         for mishap in (self._short, self._long, self._stray, self._merged):
             yield from mishap.notes()
 
-    def cells(self, block: bytes, *, last: bool) -> pl.DataFrame:
-        block, self._unfinished = self._unfinished + block, b""
-        block += b"\n" * (bool(block) and not block.endswith((b"\n", b"\r")))
-        rows, quotes, spans_lines = None, True, False
-        if b'"' in block or b"\r" in block:
-            marked = lines_of(block).filter(_LINE.str.contains_any(['"', "\r"]))
-            odd = marked.filter(~_LINE.str.contains(self._quoting.by_the_book)).collect()["line"]
-            if len(odd):
-                marks = marked.collect()["line"]
-                spans_lines = odd.str.contains(f"{self._quoting.unfinished}|\r").any()
-                if not marks.str.contains(self._quoting.opens_a_cell).any():
-                    quotes = False  # as with 5" pipe in a file that quotes nothing
-                elif not marks.str.join("\n").str.contains(self._quoting.by_the_book).item():
-                    rows = self._mended(self._rows(block, spans_lines=spans_lines, last=last))
-                    block = (rows + "\n").str.join().cast(pl.Binary).item()
-        frame = self._parsed(block, quotes=quotes, spans_lines=spans_lines)
-        self._report(frame, block, rows, quotes=quotes, spans_lines=spans_lines)
+    def of(self, block: Block) -> pl.DataFrame:
+        frame = numbered(self._parsed(block.data), self._next_row)
+        self._note(self._stray, frame[ROW].gather(list(block.unclosed)))
+        self._note_widths(frame, block.data)
+        if 1 < self._named <= block.longest:
+            self._note_merged(frame)
         self._next_row += frame.height
+        if block.stand_in:
+            masked = (
+                cells.name
+                for cells in frame[list(block.masked), 1:]
+                if cells.str.contains(block.stand_in, literal=True).any()
+            )
+            frame = frame.with_columns(pl.col(masked).str.replace_all(block.stand_in, '"', literal=True))
         if self._spaced:
             return frame.with_columns(pl.exclude(ROW, field(0)).str.strip_prefix(" ").replace("", None))
         return frame
 
-    def _rows(self, block: bytes, *, spans_lines: bool, last: bool = True) -> pl.Series:
-        """Without their line ends. A row that goes on in the next block is put aside for that."""
-        if not spans_lines:
-            return lines_of(block).collect()["line"]
-        pattern = self._quoting.row if last or len(block) > LONGEST_LINE else self._quoting.row_or_start
-        rows = pl.Series([block]).cast(pl.String).str.extract_all(pattern).explode()
-        if pattern != self._quoting.row and rows.tail(1).str.contains(self._quoting.unfinished).item():
-            rows, self._unfinished = rows.head(-1), rows[-1].encode()
-        return rows.str.strip_chars_end("\r\n")
-
-    def _mended(self, rows: pl.Series) -> pl.Series:
-        places = (~rows.str.contains(self._quoting.by_the_book)).arg_true()
-        cut = list(map(self._quoting.split, rows.gather(places)))
-        self._note(
-            self._stray, places.filter(pl.Series([stray for _, stray in cut], dtype=pl.Boolean)) + self._next_row
-        )
-        between = f'"{self._quoting.separator}"'
-        mended = ['"' + between.join([cell.replace('"', '""') for cell in cells]) + '"' for cells, _ in cut]
-        return rows.scatter(places, pl.Series(mended, dtype=pl.String))
-
-    def _widths(self, rows: pl.Series, *, quotes: bool) -> pl.Series:
-        bare = _LINE.str.replace_all(self._quoting.quoted, "") if quotes else _LINE
-        counts = bare.str.count_matches(self._quoting.separator, literal=True) + 1
-        return rows.to_frame("line").lazy().select(counts).collect().to_series()
-
-    def _parsed(self, block: bytes, *, quotes: bool, spans_lines: bool) -> pl.DataFrame:
+    def _parsed(self, data: bytes) -> pl.DataFrame:
         check_width(self._width)
         try:
-            frame = parse(block, self._quoting.separator, self._width, quotes=quotes)
+            return parse(data, self._quoting.separator, self._width)
         except (pl.exceptions.ComputeError, pl.exceptions.SchemaError):  # a row is longer than any so far
-            self._width = max(self._widths(self._rows(block, spans_lines=spans_lines), quotes=quotes))
+            self._width = max(self._widths(_rows(data, self._quoting.row)))
             check_width(self._width)
-            frame = parse(block, self._quoting.separator, self._width, quotes=quotes)
-        return numbered(frame, self._next_row)
+            return parse(data, self._quoting.separator, self._width)
 
-    def _report(
-        self, frame: pl.DataFrame, block: bytes, rows: pl.Series | None, *, quotes: bool, spans_lines: bool
-    ) -> None:
-        cells = [pl.col(field(position)) for position in range(self._width)]
-        if extra := cells[self._named :]:
-            self._note(self._long, frame.filter(pl.any_horizontal(cell.is_not_null() for cell in extra))[ROW])
-        if self._expected > 1 and (lacking := frame[field(self._expected - 1)]).has_nulls():
-            rows = self._rows(block, spans_lines=spans_lines) if rows is None else rows
-            places = lacking.is_null().arg_true()
-            suspects = rows.gather(places)
-            is_blank = suspects.str.strip_chars(f' \t"{self._quoting.separator}') == ""
-            is_short = self._widths(suspects, quotes=quotes) < self._expected
-            self._note(self._short, places.filter(is_short & ~is_blank) + self._next_row)
-        if spans_lines and self._named > 1:
-            # Two stray quotes in one column make a well-formed cell of all that is between them.
-            mark = self._quoting.mark
-            merged = (
-                (cell.str.count_matches(mark) == cell.str.count_matches("\n") * (self._named - 1))
-                & ~cell.str.contains(f"{mark} ")
-                & cell.str.contains("\n", literal=True)
-                for cell in cells
-            )
-            tall = frame.lazy().filter(pl.any_horizontal(cell.str.contains("\n", literal=True) for cell in cells))
-            self._note(self._merged, tall.collect().filter(pl.any_horizontal(merged))[ROW])
+    def _widths(self, rows: pl.Series) -> pl.Series:
+        counts = _LINE.str.replace_all(self._quoting.quoted, "").str.count_matches(self._quoting.mark) + 1
+        return rows.to_frame().lazy().select(counts).collect().to_series()
+
+    def _note_widths(self, frame: pl.DataFrame, data: bytes) -> None:
+        if extra := [pl.col(field(position)).is_not_null() for position in range(self._named, self._width)]:
+            self._note(self._long, frame.select(pl.col(ROW).filter(pl.any_horizontal(extra))).to_series())
+        if self._expected > 1 and (last := frame[field(self._expected - 1)]).has_nulls():
+            rows = lines_of(data)["line"]
+            rows = (rows if len(rows) == frame.height else _rows(data, self._quoting.row)).filter(last.is_null())
+            is_blank = rows.str.strip_chars(f' \t\r\n"{self._quoting.separator}') == ""
+            is_short = self._widths(rows) < self._expected
+            self._note(self._short, frame[ROW].filter(last.is_null()).filter(is_short & ~is_blank))
+
+    def _note_merged(self, frame: pl.DataFrame) -> None:
+        """Two stray quotes in one column make a well-formed cell of all that is between them."""
+        mark = self._quoting.mark
+        for cells in frame[:, 1:]:
+            if (tall := cells.str.contains("\n", literal=True)).any():
+                texts = cells.filter(tall).str
+                is_rows = texts.count_matches(mark) == texts.count_matches("\n") * (self._named - 1)
+                self._note(self._merged, frame[ROW].filter(tall).filter(is_rows & ~texts.contains(f"{mark} ")))
 
     def _note(self, mishap: Mishap, rows: pl.Series) -> None:
         mishap.add(rows.filter(rows <= self._area.last_row) if self._area.last_row else rows)

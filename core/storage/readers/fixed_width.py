@@ -62,7 +62,7 @@ def read(text: Text, widths: Sequence[int], options: ReadOptions, keep: Keep, mo
     cut = Mishap("text across the edge of two columns, so check the widths")
     gathering, next_row = None, 1
     for block in chain([text.first], text):
-        lines = numbered(lines_of(block.replace(b"\r\n", b"\n").replace(b"\r", b"\n")).collect(), next_row)
+        lines = numbered(lines_of(block.replace(b"\r\n", b"\n").replace(b"\r", b"\n")), next_row)
         lines, next_row = lines.with_columns(line.str.replace(_RULE, "")), next_row + lines.height
         if gathering is None:
             layout = find_layout(lines.head(rows_needed(options)).select(cells).fill_null("").rows(), options)

@@ -5,12 +5,24 @@ swallow no rows.
 """
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
 _INSIDE = r'[^"]*(?:""[^"]*)*'
 _LINE_END = r"(?:\r\n|\n|\r)"
+
+
+@dataclass(frozen=True)
+class Block:
+    """Whole rows that go by the book. Rows are given by their place in it."""
+
+    data: bytes
+    rest: bytes = b""  # the start of a row that goes on in the next block
+    longest: int = 0  # no stretch between two quotes that holds a line break is longer
+    unclosed: Sequence[int] = ()  # the rows with a quote that was not properly closed
+    stand_in: str = ""  # what has taken the place of quotes that are text
+    masked: Sequence[int] = ()  # the rows that have it
 
 
 @dataclass(frozen=True)
@@ -45,13 +57,9 @@ class Quoting:
 
     @cached_property
     def by_the_book(self) -> str:
-        """Rows that Polars reads right: quotes stand only around cells, and no carriage return ends a row."""
+        """A row that Polars reads right: quotes stand only around cells."""
         cell = rf'(?:[^"{self.mark}\r\n]*|"{_INSIDE}")'
-        return rf"^{cell}(?:[{self.mark}\n]{cell})*$"
-
-    @cached_property
-    def opens_a_cell(self) -> str:
-        return rf'(?:^|{self.mark}){self._padding}"|\r'
+        return rf"^{cell}(?:{self.mark}{cell})*$"
 
     @cached_property
     def quoted(self) -> str:

@@ -24,6 +24,7 @@ START = re.compile(rb'\s*(?:\{\s*["}]|\[\s*(?:[\[{"]|\]\s*$|-?[0-9.]+\s*,))')
 _BETWEEN = re.compile(r"[\s\x1e]*")
 _LONE_SURROGATE = re.compile("[\ud800-\udfff]")
 _DEEPEST_RECORDS = 4
+_BATCH = 1000  # more records at once only keep Python's garbage collector busy
 
 Path = tuple[str, ...]
 
@@ -48,10 +49,11 @@ def read(text: Text, options: ReadOptions, keep: Keep, most: int | None) -> Read
     if all(isinstance(record, list) for record in head):
         return _read_rows(head, records, options, keep, found, notes)
     positions: dict[Path, int] = {}
-    records, rows, complete = chain(head, records), 0, True
-    while batch := list(islice(records, min(CHUNK_ROWS, (most or CHUNK_ROWS) + 1))):
-        keep(numbered(_frame(batch, positions, flatten=options.flatten), rows + 1))
-        rows += len(batch)
+    rest, rows, complete = chain(head, records), 0, True
+    frames = (_frame(batch, positions, flatten=options.flatten) for batch in iter(lambda: [*islice(rest, _BATCH)], []))
+    while parts := list(islice(frames, (most or CHUNK_ROWS) // _BATCH + 1)):
+        keep(chunk := numbered(pl.concat(parts, how="diagonal").rechunk(), rows + 1))
+        rows += chunk.height
         if most is not None and rows > most and not text.ended:
             complete = False
             break
