@@ -1,7 +1,7 @@
 """A source's tables, stacked by column name into one."""
 
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass, replace
 
 import polars as pl
@@ -79,9 +79,9 @@ class Loaded:
         """An estimate, if it is not complete."""
         return sum(max(reading.estimate or 0, reading.rows) for reading in self.readings)
 
-    def as_known(self, types: Types) -> Table:
+    def as_known(self, types: Types, names: Collection[str] = ()) -> Table:
         """With the types that a recipe froze, and with its names where the file now has them in another letter case."""
-        same = respelled(self.table.names, types)
+        same = respelled(self.table.names, names or types)
         table = self.table.with_columns(replace(c, name=same.get(c.name, c.name)) for c in self.table.columns)
         return table.assume({name: type for name, type in types.items() if self.habits.allow(type)})
 

@@ -62,7 +62,12 @@ class Run:
         self._notes: list[str] = []
         self._findings: list[Finding] = []
         self._untyped: list[_Untyped] = []
-        self.table = self.plan(self.lineage)
+        try:
+            self.table = self.plan(self.lineage)
+        except StepError as error:
+            if error.lost and self._notes:  # how the source was read may well be the cause
+                raise PrepworkError("\n".join([str(error), *self._notes[:3]])) from error
+            raise
 
     def stream(self, target: IO[bytes]) -> Report:
         """As exact CSV."""
@@ -138,7 +143,7 @@ class Run:
                 tables = [writers.read_table(p.path) if isinstance(p, Stored) else self.plan(p) for p in parts]
                 return stacked(batches, tables, self.context)
             case source:
-                table = self._load(source).as_known(lineage.recipe.types)
+                table = self._load(source).as_known(lineage.recipe.types, lineage.recipe.source_names())
                 self._untyped += [_Untyped(lineage.id, SOURCE, *column) for column in table.untyped().items()]
                 return table
 

@@ -55,6 +55,12 @@ class Recipe:
     def index(self, entry_id: str | None) -> int | None:
         return next((index for index, entry in enumerate(self.entries) if entry.id == entry_id), None)
 
+    def source_names(self) -> set[str]:
+        """What it calls the source's columns, as far as its text tells."""
+        mentions = [entry.step.mentions() for entry in self.entries if entry.enabled]
+        asked = {name for names, _ in mentions for name in names} - {name for _, names in mentions for name in names}
+        return set(self.types) or asked
+
     def with_entries(self, entries: Sequence[Entry]) -> "Recipe":
         """After a change, a column may well be more than text. A number or date format stays as it was settled."""
         same = 0

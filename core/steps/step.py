@@ -89,6 +89,14 @@ class Step(BaseModel):
         named = [value for value in self._values("column", "part") if not isinstance(value, Verbatim)]
         return selected(table, named + in_formulas)
 
+    def mentions(self) -> tuple[set[str], set[str]]:
+        """The names of the columns that it asks for, and the names that it gives."""
+        asked = {node.name for node in self._nodes() if isinstance(node, ColumnName)}
+        asked |= {name for name in (*self._values("column", "part"), *getattr(self, "group", ())) if type(name) is str}
+        asked |= {key.column for key in self._values("order") if key.column}
+        pairs = list(self._values("pair"))
+        return asked | {old for old, _ in pairs}, {*self._values("name"), *(new for _, new in pairs)}
+
     @staticmethod
     def writes(before: Table, after: Table) -> list[str]:
         """The columns that it added or rewrote: the table gives each of them a new id."""

@@ -22,6 +22,7 @@ LARGE = "n,item,stock\n" + "1,plain item with a long name,5\n" * 50_000
         CLEAN.replace(",", "\t"),
         CLEAN.replace(",", "|"),
         CLEAN.replace(",", ", "),
+        CLEAN.replace(",", ", ").replace("Málaga", '"Málaga"'),
         CLEAN.replace("\n", "\r\n"),
         CLEAN.replace("\n", "\r"),
         CLEAN.replace("\n", ",\n"),
@@ -162,3 +163,13 @@ def test_polars_reads_any_text_as_the_grammar_says(run, monkeypatch, size, text)
     expected = [{i: cell for i, cell in enumerate(row) if cell} for row in rows if row[0].strip() or any(row[1:])]
     result = run("x,y\n" + text, separator=",", header_row=1, encoding="utf-8")
     assert [{i: cell for i, cell in enumerate(row) if cell} for row in result.rows] == expected
+
+
+def test_a_totals_row_is_kept_and_reported(run):
+    result = run(CLEAN + "Total,,8.50\n")
+    assert (len(result.rows), result.warns('row 4 starts with "Total"')) == (3, True)
+
+
+def test_a_header_in_another_letter_case_fits_a_recipe_with_no_frozen_types(run):
+    result = run("QTY,TOTAL\n2,x\n", "derive value: qty * 2 as: 'total'", "sort order: total")
+    assert (result.names, result.rows) == (["qty", "total", "TOTAL"], [["2", "4", "x"]])

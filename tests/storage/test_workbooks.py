@@ -10,6 +10,7 @@ from prepwork import PrepworkError
 def book(tmp_path):
     with Workbook(tmp_path / "book.xlsx", {"default_date_format": "dd/mm/yyyy hh:mm"}) as book:
         book.add_worksheet("Empty")
+        book.add_worksheet("Cover").write("A1", "Exported on Monday")
         sheet = book.add_worksheet("Sales")
         sheet.write("B1", "Quarterly sales")
         sheet.write_row("B3", ["code", "amount", "when"])

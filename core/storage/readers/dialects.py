@@ -68,8 +68,10 @@ class Dialect:
     @property
     def spaced(self) -> bool:
         """Whether a space follows every separator, and so belongs to it."""
-        rows = self.table
-        return len(rows) > 1 and all(rows[0]) and all(r[1:] and all(c[:1] in ("", " ") for c in r[1:]) for r in rows)
+        header, *rows = self.table or [[]]
+        cells = [cell for row in rows for cell in row[1:] if cell]
+        in_header = len(header) > 1 and all(cell.startswith(" ") for cell in header[1:])
+        return in_header and sum(cell.startswith(" ") for cell in cells) * 2 > len(cells)
 
 
 def sniff(text: str, options: ReadOptions) -> Dialect:

@@ -1,6 +1,7 @@
 """What text files and sheets share below the header: the range, blank rows, and columns that hold nothing."""
 
-from collections.abc import Iterable, Mapping, Sequence
+import re
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from itertools import islice, zip_longest
 
 import polars as pl
@@ -9,6 +10,11 @@ from ...table import ROW
 from ..options import ReadOptions
 from .layout import Layout, Row
 from .reading import CHUNK_ROWS, Format, Keep, Mishap, Reading, check_width, column_names, field, numbered
+
+_FOOTER_ROWS = 4
+_TOTAL = re.compile(
+    r"(?i)\W*(?:(?:grand|overall) )?(?:totals?|totale|totaal|totalt|sum|summe|suma|gesamt|итого|合計|合计)\W*"
+)
 
 
 class Gathering:
@@ -19,7 +25,7 @@ class Gathering:
         self._width = max((i + 1 for i, name in enumerate(layout.names) if name.strip()), default=1)
         self._rows, self._past_range = 0, False
         self._last_filled = layout.rows_above
-        self._blank = Mishap("left out")
+        self._blank, self._last_rows = Mishap("left out"), pl.DataFrame()
 
     def has_enough(self, most: int | None) -> bool:
         return self._past_range or (most is not None and self._rows > most)
@@ -46,7 +52,7 @@ class Gathering:
         # A separator at the end of each line, or formatting beside a sheet's table, makes no column.
         self._width = max([self._width, *(i + 1 for i, c in enumerate(cells) if c.null_count() < len(c))])
         if frame.height:
-            self._rows += frame.height
+            self._rows, self._last_rows = self._rows + frame.height, frame.tail(_FOOTER_ROWS)
             self._keep(frame[:, : self._width + 1])
 
     def _without_blanks(self, frame: pl.DataFrame, cells: Sequence[pl.Series]) -> pl.DataFrame:
@@ -63,6 +69,12 @@ class Gathering:
             self._blank.add(span.filter(~span.is_in(frame[ROW].implode())))
         return frame
 
+    def _totals(self) -> Iterator[str]:
+        """Such a row is kept, since it may be wanted, but every sum would count it."""
+        for row, *cells in self._last_rows.iter_rows() if self._rows > 2 and not self._one_column else ():
+            if _TOTAL.fullmatch(label := next(filter(None, cells), "")):
+                yield f'row {row} starts with "{label}". If it adds up the others, delete it or set a range.'
+
     def reading(self, format: Format, found: Mapping[str, object], notes: list[str], *, ended: bool = True) -> Reading:
         layout = self._layout
         outline = {"header_row": layout.header_row, "header_rows": layout.header_rows, "decimal": layout.decimal}
@@ -71,7 +83,12 @@ class Gathering:
             names=column_names([*layout.names, *[""] * self._width][: self._width]),
             rows=self._rows,
             found=ReadOptions.model_validate(outline | dict(found)),
-            notes=[*layout.notes, *self._blank.notes("blank row", "blank rows"), *notes],
+            notes=[
+                *layout.notes,
+                *self._blank.notes("blank row", "blank rows"),
+                *notes,
+                *(self._totals() if ended else ()),
+            ],
             complete=ended or self._past_range,
             title=layout.title,
         )

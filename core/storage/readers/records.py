@@ -19,7 +19,8 @@ from .layout import find_layout, rows_needed
 from .reading import CHUNK_ROWS, Keep, Reading, column_names, field, numbered
 from .text import Text
 
-START = re.compile(rb'\s*(?:\{\s*["}]|\[\s*(?:[\[{"]|\]\s*$|-?[0-9.]+\s*,))')
+# After a comment it is no valid JSON, but that should be said, and not the file taken for CSV.
+START = re.compile(rb'\s*(?:(?://|/\*|#|```).*\n\s*){0,20}(?:\{\s*["}]|\[\s*(?:[\[{"]|\]\s*$|-?[0-9.]+\s*,))')
 
 _BETWEEN = re.compile(r"[\s\x1e]*")
 _LONE_SURROGATE = re.compile("[\ud800-\udfff]")

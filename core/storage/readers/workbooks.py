@@ -2,7 +2,7 @@
 
 import re
 import zipfile
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from datetime import datetime, time, timedelta
 from decimal import Decimal
 from typing import IO
@@ -28,28 +28,26 @@ from .reading import Keep, Reading
 
 Merge = tuple[tuple[int, int], tuple[int, int]]  # the first and the last cell, as row and column from 0
 
+_COVER_ROWS = 10
 _NO_RESULT = re.compile(rb"</f>(?:<v ?/>|<v>0?</v>|</c>)")
 
 
 def read(file: IO[bytes], options: ReadOptions, keep: Keep) -> Iterator[Reading]:
-    """The sheets that the options name, or else the first that holds anything."""
+    """The sheets that the options name, or else the first that holds a table."""
     has_merges, notes = _glance(file)
     file.seek(0)
     try:
         with CalamineWorkbook.from_filelike(file) as book:
-            names, empty, found = _worksheets(book), [], False
-            for name in _chosen(names, options):
-                sheet = book.get_sheet_by_name(name, load_merged_cells=has_merges)
-                if sheet.start is None:
-                    empty.append(name)
-                    continue
-                if options.sheet is None and not options.stacks_sheets and len(names) > 1:
-                    notes.append(f'only the sheet "{name}" was read, of {listed(names)}.')
+            names, found = _worksheets(book), False
+            loaded = (book.get_sheet_by_name(name, load_merged_cells=has_merges) for name in _chosen(names, options))
+            sheets: Iterable[CalamineSheet] = (sheet for sheet in loaded if sheet.start)
+            if options.sheet is None and not options.stacks_sheets:
+                sheets = _first_table(sheets)
+                notes += [f'only the sheet "{s.name}" was read, of {listed(names)}.' for s in sheets if len(names) > 1]
+            for sheet in sheets:
                 reading = _read_sheet(sheet, (has_merges and sheet.merged_cell_ranges) or [], options, keep)
                 yield reading.model_copy(update={"sheets": list(names), "notes": reading.notes + notes})
                 notes, found = [], True
-                if not options.stacks_sheets:
-                    break
     except PasswordError:
         raise PrepworkError("it is protected by a password. Save a copy without one.") from None
     except BaseException as error:
@@ -61,7 +59,19 @@ def read(file: IO[bytes], options: ReadOptions, keep: Keep) -> Iterator[Reading]
             raise PrepworkError("a sheet spans over 100 million cells, which is the limit. Is one far out?") from None
         raise PrepworkError(f"it is not a workbook, or it is damaged ({error}).") from None
     if not found:
-        raise PrepworkError(f'the sheet "{empty[0]}" is empty.' if options.sheet and empty else "it is empty.")
+        raise PrepworkError(
+            f'the sheet "{options.sheet}" is empty.' if isinstance(options.sheet, str) else "it is empty."
+        )
+
+
+def _first_table(sheets: Iterable[CalamineSheet]) -> list[CalamineSheet]:
+    """A few lines in one column are a cover note, if a table follows."""
+    notes = []
+    for sheet in sheets:
+        if sheet.width > 1 or sheet.height > _COVER_ROWS:
+            return [sheet]
+        notes.append(sheet)
+    return notes[:1]
 
 
 def _chosen(sheets: dict[str, bool], options: ReadOptions) -> list[str]:
