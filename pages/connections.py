@@ -61,6 +61,7 @@ def card(connection: Connection) -> None:
         with st.container(horizontal=True, vertical_alignment="center"):
             about = f"{KINDS[connection.kind]} · {connection.address}"
             st.markdown(f"**{plain(connection.name)}**  \n:gray[{plain(about)}]")
+            st.space("stretch")
             test = st.button("Test", key=f"test-{connection.name}", icon=":material/network_check:")
             if st.button("Edit", key=f"edit-{connection.name}", icon=":material/edit:"):
                 edit(connection)

@@ -68,8 +68,9 @@ def content_hash(table: Table) -> str:
 
 def _inert(cells: Cells) -> pl.Expr:
     text = cells.text()
-    is_number = text.str.contains(r"^\s*[-+]?[$€£]?[0-9.,]*[0-9](?:[eE][-+]?[0-9]+)?\s?[%€]?\s*$")
-    return pl.when(text.str.contains(_FORMULA_START) & ~is_number).then("'" + text).otherwise(text)
+    suspect = pl.when(text.str.contains(_FORMULA_START)).then(text)
+    is_number = suspect.str.contains(r"^\s*[-+]?[$€£]?[0-9.,]*[0-9](?:[eE][-+]?[0-9]+)?\s?[%€]?\s*$")
+    return pl.when(~is_number).then("'" + suspect).otherwise(text)
 
 
 def _write_json_lines(table: Table, target: Path) -> list[str]:

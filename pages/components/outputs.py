@@ -29,6 +29,7 @@ def outputs_dialog(dataset: Dataset, columns: Sequence[str]) -> None:
         with st.container(horizontal=True, vertical_alignment="center", border=True, wrap=False):
             how = _MODES[output.mode] if output.table else "For spreadsheets" * output.for_spreadsheets
             st.markdown(plain(output) + (f"  \n:gray[{plain(how)}]" if how else ""))
+            st.space("stretch")
             st.button("Remove", key=f"output-{place}", on_click=outputs.remove, args=(dataset.id, output))
     values = _ask(dataset, columns, f"output-{len(saved)}")
     if st.button("Add output", type="primary", disabled=not (values.get("path") or values.get("table"))):
