@@ -45,6 +45,18 @@ def _option(help: str, metavar: str | None = None, *names: str) -> Any:
     return typer.Option(*names, help=help, metavar=metavar, show_default=False)
 
 
+def _pairs(given: list[str] | None, option: str) -> dict[str, str]:
+    pairs = {name: value for name, _, value in (pair.partition("=") for pair in given or ())}
+    if not all([*pairs, *pairs.values()]) or len(pairs) < len(given or ()):
+        raise typer.BadParameter(
+            f"write NAME={'PATH' if option == '--with' else 'VALUE'}, with each name once.", param_hint=option
+        )
+    return pairs
+
+
+Set = Annotated[list[str] | None, _option("A variable's value. Repeatable.", "NAME=VALUE", "--set")]
+
+
 @app.command()
 def apply(
     context: typer.Context,
@@ -58,14 +70,17 @@ def apply(
     output: Annotated[
         str | None, _option("A .csv, .tsv, .xlsx, .parquet or .jsonl file.", "OUT", "--output", "-o")
     ] = None,
+    variables: Set = None,
     # Each of these is the read option of its name.
     separator: Annotated[str | None, _option("Or tab, space or fixed. Else detected.", "CHAR")] = None,
     encoding: Annotated[str | None, _option("Such as cp1252. Else detected.", "NAME")] = None,
+    quotes: Annotated[str, _option("Inside a quoted cell: double, backslash, or none.", "HOW")] = "double",
     widths: Annotated[str | None, _option("Of fixed-width columns.", "N,N,...")] = None,
     header_row: Annotated[int | None, typer.Option(min=0, metavar="N", help="0 for none. Else detected.")] = None,
     header_rows: Annotated[int | None, _option("How many rows the header has.", "N")] = None,
     range: Annotated[str | None, _option("The cells to read, such as B3:F40 or B3:F.", "RANGE")] = None,
     keep_title: Annotated[bool, _option("Make a column of what is above the header.", None, "--keep-title")] = False,
+    keep_blank_rows: Annotated[bool, _option("Keep them as rows.", None, "--keep-blank-rows")] = False,
     sheet: Annotated[list[str] | None, _option("Several, or one with a *, are stacked.", "NAME")] = None,
     skip_sheets: Annotated[list[str] | None, _option("Stack all sheets but this.", "NAME", "--skip-sheet")] = None,
     fill_merged: Annotated[bool | None, _option("Repeat a merged cell's value in all of its cells.")] = None,
@@ -85,9 +100,7 @@ def apply(
     """Run a recipe on files or a table, with no catalog. Writes CSV to standard output unless told otherwise."""
     from .workspace.standalone import Output, ReadOptions, apply
 
-    named = {name: path for name, _, path in (pair.partition("=") for pair in others or ())}
-    if not all([*named, *named.values()]) or len(named) < len(others or ()):
-        raise typer.BadParameter("write NAME=PATH, with each name once.", param_hint="--with")
+    named, values = _pairs(others, "--with"), _pairs(variables, "--set")
     if not (inputs or table or query):
         raise typer.BadParameter("name a file, or give --table or --query.", param_hint="INPUT")
     given = {name: value for name, value in context.params.items() if name in ReadOptions.model_fields}
@@ -104,7 +117,7 @@ def apply(
     target = Output.model_validate({k: v for k, v in wanted.items() if v}) if is_saved else sys.stdout.buffer
     with _progress_bar(shown=bool(is_saved) or not sys.stdout.isatty()) as progress, _spooled(inputs or []) as files:
         steps = _read_recipe(recipe) if recipe else ""
-        result = apply(files, steps, target, others=named, options=options, progress=progress)
+        result = apply(files, steps, target, others=named, options=options, variables=values, progress=progress)
     _warn(result.warnings)
 
 
@@ -113,13 +126,14 @@ def run(
     target: Annotated[str, typer.Argument(metavar="FLOW[/DATASET] | FILE.flow.toml")],
     data: Annotated[Path | None, typer.Option(metavar="DIR", help="Where a flow file's sources are.")] = None,
     out: Annotated[Path | None, typer.Option(metavar="DIR", help="Where to write the results.")] = None,
+    variables: Set = None,
 ) -> None:
     """Run a flow or one of its datasets from the catalog, or a flow file."""
     if target.lower().endswith(".toml"):
         from .workspace.flow_runs import run_flow_file
 
         with _progress_bar() as progress:
-            reports = run_flow_file(target, data, out or ".", progress=progress)
+            reports = run_flow_file(target, data, out or ".", variables=_pairs(variables, "--set"), progress=progress)
         for path, report in reports.items():
             _warn(report.warnings)
             print(f"{path}: {counted(report.rows_in, 'row')} in, {report.rows_out:,} out")
@@ -130,7 +144,7 @@ def run(
 
     workspace = Workspace()
     with _progress_bar() as progress:
-        jobs = workspace.jobs.wait(workspace.jobs.submit_named(target), progress)
+        jobs = workspace.jobs.wait(workspace.jobs.submit_named(target, _pairs(variables, "--set")), progress)
     for job in jobs:
         _warn(job.warnings)
         name = workspace.datasets.get(job.dataset_id).name

@@ -1,5 +1,7 @@
 """Each flow as a graph."""
 
+from collections.abc import Mapping
+from functools import partial
 from zoneinfo import available_timezones
 
 import streamlit as st
@@ -11,6 +13,7 @@ from pages.components.graph import graph
 from pages.components.loss import show_loss
 from pages.components.pickers import pick_dataset
 from pages.components.shell import go, id_in_url, local_time, plain, showing_errors, toast
+from pages.components.variables import edit_variables, start_run
 from pages.server.lifespan import workspace
 
 
@@ -78,11 +81,17 @@ def delete(flow: Flow) -> None:
             go("flows")
 
 
+def run_all(flow: Flow, variables: Mapping[str, str]) -> None:
+    workspace().jobs.submit_flow(flow.id, variables)
+    go("jobs")
+
+
 def one_flow(flow: Flow) -> None:
     with st.container(horizontal=True, vertical_alignment="center", gap="xsmall"):
         st.header(plain(flow.name), anchor=False)
         for label, dialog in {
             "Add a dataset": add_dataset,
+            "Variables": edit_variables,
             "Schedule": schedule,
             "Rename": rename,
             "Delete": delete,
@@ -95,8 +104,7 @@ def one_flow(flow: Flow) -> None:
             "Export", lambda: workspace().export_flow(flow.id), f"{flow.name}.flow.toml", on_click="ignore"
         )
         if st.button("Run all", type="primary", icon=":material/play_arrow:"):
-            workspace().jobs.submit_flow(flow.id)
-            go("jobs")
+            start_run(flow, partial(run_all, flow))
     nodes, edges = workspace().graph(flow.id)
     if nodes:
         graph(nodes, edges)

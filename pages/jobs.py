@@ -1,5 +1,6 @@
 """All jobs, or one with its progress, profile and downloads."""
 
+from functools import partial
 from typing import Literal
 
 import streamlit as st
@@ -12,6 +13,7 @@ from pages.components.charts import CONFIG, distribution_chart, quality_chart
 from pages.components.grid import grid
 from pages.components.job_list import duration, job_list
 from pages.components.shell import go, id_in_url, link, local_time, plain, show_error, show_warnings, showing_errors
+from pages.components.step_warnings import warnings_with_rows
 from pages.server.downloads import download_url
 from pages.server.lifespan import workspace
 
@@ -106,7 +108,7 @@ def result(job: Job) -> None:
     figures = {"Status": "Done", "Time": duration(job), "Rows in": f"{job.rows_in:,}", "Rows out": f"{job.rows_out:,}"}
     for place, (label, value) in zip(st.columns(len(figures)), figures.items(), strict=True):
         place.metric(label, value, border=True)
-    show_warnings(job.warnings, most=5)
+    warnings_with_rows(job.warnings, partial(workspace().jobs.flagged, job.id), most=5)
     written(job)
     downloads(job)
     charts, rows = st.tabs(["Profile", "Rows"])
@@ -126,9 +128,11 @@ def one_job(job: Job) -> None:
         if st.button("All jobs", icon=":material/list:"):
             go("jobs")
         if not job.active and job.task == Task.RUN and st.button("Run again", icon=":material/replay:"):
-            go("jobs", id=workspace().jobs.submit(dataset.id).id)
+            go("jobs", id=workspace().jobs.submit(dataset.id, job.orders.get("variables")).id)
         if st.button("Open in Transformer", icon=":material/edit:"):
             go("transformer", id=dataset.id)
+    if variables := job.orders.get("variables"):
+        st.caption(plain("With " + listed(f"{name} = {value}" for name, value in variables.items())))
     if job.active:
         progress(job.id)
         st.caption("The job goes on if you close the browser.")

@@ -4,55 +4,20 @@ import streamlit as st
 
 from core.errors import IncompleteError
 from core.steps.join import JOIN_TYPES, Join
-from core.steps.joining import CURRENT, SIGNS, Condition, Of
+from core.steps.joining import CURRENT, Condition, Of
 from core.workspace.wizard import Wizard
-from pages.components.match_report import key_options, match_report
+from pages.components.keys import conditions, key_options
+from pages.components.match_report import match_report
 from pages.components.pickers import also, pick_dataset
 from pages.components.shell import plain, showing_errors
 from pages.components.wizard_frame import Frame, open_wizard
 
-SHOWN_SIGNS = dict(zip(SIGNS.values(), "=<≤>≥", strict=True))
 
-
-def conditions(wizard: Wizard, old: Join | None, other_id: int, theirs: list[str]) -> tuple[Condition, ...]:
-    """A row for each, and an empty one for the next."""
-    name, suggested = wizard.names.of(other_id), wizard.suggested_keys(other_id)
-    start = [(c.left, c.sign, c.right.column) for c in old.row] if old else [(a, "==", b) for a, b in suggested[:1]]
-    st.markdown("**Rows match where**", help="For a range, use ≥ on one row and ≤ on the next.")
-    found: list[Condition] = []
-    half_filled = False
-    for place in range(20):
-        ours, sign, other = start[place] if place < len(start) else (None, "==", None)
-        key, number = f"key-{other_id}-{place}", place + 1
-        with st.container(horizontal=True, wrap=False, gap="xsmall"):
-            left = column(f"Key {number} here", wizard.before.names, ours, key, "This dataset")
-            signs = list(SHOWN_SIGNS)
-            sign = st.selectbox(
-                f"Comparison {number}",
-                signs,
-                signs.index(sign),
-                SHOWN_SIGNS.__getitem__,
-                f"{key}-sign",
-                label_visibility="collapsed",
-                width=72,
-            )
-            right = column(f"Key {number} there", theirs, other, f"{key}-there", name)
-        if left and right:
-            found.append(Condition(left, sign, Of(name, right)))
-        elif left or right:
-            half_filled = True
-        elif place >= len(start) and not any(
-            st.session_state.get(f"key-{other_id}-{number}{end}") for end in ("", "-there")
-        ):
-            break
-    if suggested:
-        st.caption(plain("Suggested from names and values: " + ", ".join(f"{a} = {b}" for a, b in suggested)))
-    return () if half_filled else tuple(found)
-
-
-def column(label: str, names: list[str], value: str | None, key: str, placeholder: str) -> str | None:
-    st.session_state.setdefault(key, value)
-    return st.selectbox(label, also(names, value), None, key=key, placeholder=placeholder, label_visibility="collapsed")
+def open_ends(old: Join | None, row: tuple[Condition, ...]) -> tuple[Of, ...]:
+    ends = list(dict.fromkeys(side for condition in row for side in condition.ends))
+    chosen = [side for side in old.unbounded if side in ends] if old else []
+    label, help = "No limit where this is missing", "Such as a leaving date, for those who have not left."
+    return tuple(st.multiselect(label, ends, chosen, lambda side: side.column, help=help)) if ends else ()
 
 
 def outputs(wizard: Wizard, old: Join | None, step: Join, theirs: list[str]) -> tuple[Of, ...]:
@@ -93,7 +58,8 @@ def choose(wizard: Wizard) -> Join | None:
     old = old if old and old.with_ == name else None
     step = Join(with_=name, type=type)
     if type != "cross":
-        step = Join(with_=name, type=type, row=conditions(wizard, old, other_id, theirs), **key_options(old))
+        row = conditions(wizard, old, other_id)
+        step = Join(with_=name, type=type, row=row, unbounded=open_ends(old, row), **key_options(old))
     step = step.model_copy(update={"col": outputs(wizard, old, step, theirs)})
     return step if (step.row or type == "cross") else None
 

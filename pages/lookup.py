@@ -5,15 +5,11 @@ import streamlit as st
 from core.steps.joining import CURRENT, Of
 from core.steps.lookup import Lookup
 from core.workspace.wizard import Wizard
-from pages.components.match_report import key_options, match_report
+from pages.components.keys import conditions, key_options
+from pages.components.match_report import match_report
 from pages.components.pickers import also, pick_dataset
 from pages.components.shell import showing_errors
 from pages.components.wizard_frame import Frame, open_wizard
-
-
-def column(label: str, names: list[str], value: str | None) -> str | None:
-    options = also(names, value)
-    return st.selectbox(label, options, options.index(value) if value else None)
 
 
 def choose(wizard: Wizard) -> Lookup | None:
@@ -25,12 +21,12 @@ def choose(wizard: Wizard) -> Lookup | None:
         return None
     name, theirs = wizard.names.of(other_id), wizard.other(other_id).names
     old = old if old and old.with_ == name else None
-    usual = (old.col.column, old.key.column) if old else next(iter(wizard.suggested_keys(other_id)), (None, None))
-    ours, key = column("Column to look up", wizard.before.names, usual[0]), column("Find it in", theirs, usual[1])
-    options = key_options(old)
+    keys, options = conditions(wizard, old, other_id, only_equal=True), key_options(old)
     taken = old.take if old else ()
     take = tuple(st.multiselect("Columns to bring in", also(theirs, *taken), taken, placeholder="All the others"))
-    return Lookup(with_=name, col=Of(CURRENT, ours), key=Of(name, key), take=take, **options) if ours and key else None
+    default = st.text_input("Where there is no match", old.default if old else "", placeholder="Missing", live=True)
+    ours, there = tuple(Of(CURRENT, key.left) for key in keys), tuple(key.right for key in keys)
+    return Lookup(with_=name, col=ours, key=there, take=take, default=default, **options) if keys else None
 
 
 def show() -> None:

@@ -1,6 +1,7 @@
 """The sample in a grid, beside the recipe that makes it."""
 
 from contextlib import suppress
+from functools import partial
 from typing import Any
 
 import streamlit as st
@@ -26,14 +27,19 @@ from pages.components.shell import (
     sentence,
     show_error,
     show_warnings,
+    showing_errors,
+    toast,
     toasting_errors,
 )
 from pages.components.step_form import function_help, step_form
+from pages.components.step_warnings import show_rows, warnings_with_rows
+from pages.components.variables import edit_variables, start_run
 from pages.server.lifespan import workspace
 
 GRID_HEIGHT = "calc(100vh - 11rem)"
 MENU = {
     "Merge & Branch Out": ("union", "join", "lookup", "branchout", "crosstab"),
+    "Clean": ("standardize", "fill", "unify", "cleannames"),
     "Columns": ("metadata", "hide", "show"),
 }
 
@@ -50,16 +56,32 @@ def act(editing: Editing, event: dict[str, Any] | None) -> None:
     with toasting_errors():
         if event and event["action"] in ("publish", "open", "delete"):
             st.session_state.task_event = event  # these may need a dialog or another page
+        elif event and event["action"] == "rows":
+            st.session_state.rows_wanted = event["index"], event["to"]
         elif event:
             editing.handle(**event)
 
 
 @st.dialog("The recipe as Wrangle", width="large")
 def recipe_text(editing: Editing) -> None:
-    text = editing.editor.wrangle()
-    st.code(text, language=None, wrap_lines=True)
+    hint = "A step a line. Paste steps from another dataset here, or write them."
+    text = st.text_area(
+        "Recipe",
+        editing.editor.wrangle(),
+        380,
+        key=f"formula-recipe-{editing.generation}-{hash(editing.editor.wrangle())}",
+        placeholder=hint,
+        label_visibility="collapsed",
+    )
     st.caption("To run it with no app: `prepwork apply INPUT --recipe recipe.wrangle`")
-    st.download_button("Download", text, "recipe.wrangle", icon=":material/download:")
+    with st.container(horizontal=True):
+        save = st.button("Save", type="primary")
+        st.download_button("Download", text, "recipe.wrangle", icon=":material/download:")
+    if save:
+        with showing_errors():
+            toast(" ".join(editing.editor.rewrite(text)))
+            editing.close()
+            st.rerun()
 
 
 def data_preparation(editing: Editing, state: State) -> None:
@@ -70,7 +92,11 @@ def data_preparation(editing: Editing, state: State) -> None:
                 for verb in verbs:
                     event = {"action": "pick", "verb": verb}
                     st.button(STEPS[verb].title, type="tertiary", on_click=act, args=(editing, event))
-        st.caption("Source")
+        st.caption("Source and flow")
+        if st.button("Variables", type="tertiary"):
+            st.session_state.variables_wanted = True
+            editing.close()  # which closes this menu too
+            st.rerun()
         if st.button("Swap", type="tertiary"):
             go("swap", id=state.dataset.id)
 
@@ -85,6 +111,8 @@ def toolbar(editing: Editing, state: State) -> None:
             arguments = editing, {"action": action}
             st.button(action.title(), icon=f":material/{action}:", disabled=not possible, on_click=act, args=arguments)
         data_preparation(editing, state)
+        if st.session_state.pop("variables_wanted", False):
+            edit_variables(flow)
         if st.button("As text", icon=":material/code:"):
             recipe_text(editing)
         if st.button("Details", icon=":material/info:"):
@@ -94,7 +122,7 @@ def toolbar(editing: Editing, state: State) -> None:
             outputs_dialog(dataset, state.end.view.table.names)
         why_not = "Mend, disable or delete the broken step first." if state.broken else None
         if st.button("Run job", type="primary", icon=":material/play_arrow:", disabled=bool(why_not), help=why_not):
-            go("jobs", id=workspace().jobs.submit(dataset.id).id)
+            start_run(flow, lambda variables: go("jobs", id=workspace().jobs.submit(dataset.id, variables).id))
 
 
 def draft(editing: Editing, state: State) -> Preview | None:
@@ -113,7 +141,8 @@ def draft(editing: Editing, state: State) -> Preview | None:
         step = editing.step(values)
         preview = editing.editor.preview(step, editing.position(state), editing.names.ids)
         st.success(f"Preview: {plain(preview.effect.summary)}.", icon=":material/visibility:")
-        show_warnings(preview.warnings)
+        rows = partial(editing.editor.flagged_by, step, editing.position(state), editing.names.ids)
+        warnings_with_rows(preview.warnings, rows)
         if advice := fill_advice(step, editing.editor.sample(editing.position(state)).table()):
             st.warning(plain(advice.why), icon=":material/lightbulb:")
             if advice.cure:
@@ -166,6 +195,8 @@ def show() -> None:
         source_problem(editing.editor.id, error)
         return
     toolbar(editing, state)
+    if wanted := st.session_state.pop("rows_wanted", None):
+        show_rows(state.end.facts.warnings[wanted[0]][wanted[1]], partial(editing.editor.flagged, wanted[0]))
     tasks = workspace().branches.standings(state.dataset.id)
     position, steps = editing.position(state), len(state.recipe.entries)
     with st.container(horizontal=True, wrap=False):

@@ -62,6 +62,7 @@ class Flow(Record, table=True):
     next_run_at: datetime | None = None
     webhook: str = ""  # these two are told of a failed unattended run
     email: str = ""
+    variables: dict[str, str] = Field(default_factory=dict, sa_type=JSON)
 
 
 class Dataset(Record, table=True):
@@ -150,7 +151,7 @@ class Job(Record, table=True):
     branch_id: int | None = Field(default=None, foreign_key="branch.id", ondelete="SET NULL", index=True)
     trigger: str | None = None  # "refresh" or "schedule", if nobody started it
     dismissed: bool = False  # its failure has been seen
-    # The recipe versions to run or publish; or the key of the source to read; or the job and format to export.
+    # The recipe versions and variables to run with; or the key of the source to read; or the job and format to export.
     orders: dict[str, Any] = Field(default_factory=dict, sa_type=JSON)
     status: Status = Field(default=Status.QUEUED, sa_type=String, index=True)
     progress: float = 0

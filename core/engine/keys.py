@@ -1,5 +1,7 @@
 """The keys of cached results. Each hashes everything that its result depends on."""
 
+from dataclasses import replace
+
 from ..errors import PrepworkError
 from ..recipes.recipe import types_to_json
 from ..storage.source import Source
@@ -17,10 +19,10 @@ class Keys:
     def along(self, lineage: Lineage) -> list[str]:
         """For the input, and for the data after each step."""
         if lineage not in self._known:
-            keys = [self._input(lineage)]
+            keys, context = [self._input(lineage)], replace(self._context, variables=lineage.variables)
             for entry in lineage.recipe.entries:
                 others = [self._other(lineage, name) for name in entry.step.datasets() if entry.enabled]
-                step = entry.text, types_to_json(entry.types), entry.step.from_context(self._context), others
+                step = entry.text, types_to_json(entry.types), entry.step.from_context(context), others
                 keys.append(key_of(keys[-1], entry.enabled and step))
             self._known[lineage] = keys
         return self._known[lineage]

@@ -10,6 +10,7 @@ from ..matching import did_you_mean
 from ..recipes.recipe import Recipe, Types
 from ..steps.branchout import BranchOut
 from ..storage.source import Source
+from ..variables import Variables, in_path
 
 
 @dataclass(frozen=True)
@@ -38,6 +39,7 @@ class Lineage:
     name: str = ""
     id: int = 0  # the caller's own, by which inferred types are handed back
     others: "Mapping[str, Lineage]" = field(default_factory=dict)  # by the names in the recipe's steps
+    variables: Variables = field(default_factory=dict)
     branch: BranchOut | None = None  # if its rows are this step's batch, and not the recipe's result
 
     def other(self, name: str) -> "Lineage":
@@ -78,6 +80,14 @@ class Lineage:
     @property
     def stored(self) -> list[Stored]:
         return [p for node in self.walk() if isinstance(node, Batches) for p in node.parts if isinstance(p, Stored)]
+
+    @property
+    def known_variables(self) -> dict[str, str]:
+        """Those that a run may set."""
+        known = {
+            name: value for source in self.sources for place in source.places for name, value in in_path(place).items()
+        }
+        return known | {n: v for node in self.walk() if isinstance(node, Lineage) for n, v in node.variables.items()}
 
     def imported(self, default: datetime) -> dict[str, datetime]:
         """When each file that its rows may come from was imported."""

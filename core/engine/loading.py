@@ -13,6 +13,7 @@ from ..storage.places import File
 from ..storage.readers.reading import Native, Reading, field
 from ..table import FILE, ROW, SHEET, Booleans, Cells, Context, DataType, Moments, Numbers, Table, Texts
 from ..table.inference import Habits
+from ..table.types import NUMBER
 from ..wording import listed
 
 IN_ARCHIVE = "!/"
@@ -39,6 +40,12 @@ class Piece:
     def location(self) -> str:
         return self.file.location + (IN_ARCHIVE + member if (member := self.reading.found.member) else "")
 
+    @property
+    def decimal(self) -> str | None:
+        """Where the comma is the decimal mark, spreadsheets put semicolons between cells."""
+        found = self.reading.found
+        return found.decimal or ("," if found.separator == ";" else None)
+
     def label(self, options: ReadOptions) -> str:
         return self.location.rpartition("/")[2] + f" ({self.reading.found.sheet})" * options.stacks_sheets
 
@@ -60,7 +67,8 @@ def _native_cells(column: pl.Expr, native: Native) -> Cells:
         case "whole":
             return Numbers(column.cast(pl.Int64))
         case "real":
-            return Numbers(column.cast(pl.Float64), scale=None)
+            # As its shortest text, 0.1 adds up exactly, however a source stored it.
+            return Texts(Numbers(column.cast(pl.Float64), scale=None).text(), NUMBER, floating=True)
         case "boolean":
             return Booleans(column.cast(pl.Boolean))
     return Moments(column.cast({"date": pl.Date, "time": pl.Time}.get(native, pl.Datetime("us"))), native)
@@ -97,7 +105,13 @@ def stack(pieces: Sequence[Piece], options: ReadOptions, context: Context) -> Lo
     wanted = list(dict.fromkeys(name for own in added for name in own))
     for name, free in zip(wanted, distinct_names([*columns, *wanted], "{}_{}", 2)[len(columns) :], strict=True):
         columns[free] = {place: Texts(pl.lit(own.get(name), pl.String)) for place, own in enumerate(added)}
-    habits = Habits(options.decimal, options.first, any(piece.reading.found.decimal == "," for piece in pieces))
+    marks = {mark: place for place, piece in enumerate(pieces) if (mark := piece.decimal)}
+    habits = Habits(options.decimal, options.first, "," in marks)
+    if len(marks) > 1 and not options.decimal:
+        a, b = (pieces[place].label(options) for place in list(marks.values())[:2])
+        notes.append(
+            f"{a} and {b} seem to use other decimal marks, but a column is read in one way. Check numbers and dates."
+        )
     alike = {name: _alike(given) for name, given in columns.items()}
     frames = []
     for place, piece in enumerate(pieces):
@@ -116,7 +130,7 @@ def _none_like(given: dict[int, Cells]) -> pl.Expr:
 
 def _alike(given: dict[int, Cells]) -> dict[int, Cells]:
     """Where files store a column in different ways, its text is what they share."""
-    if len({(type(c), getattr(c, "scale", 0), getattr(c, "grain", ""), _declared(c)) for c in given.values()}) == 1:
+    if len({(type(c), getattr(c, "floating", 0), getattr(c, "grain", ""), _declared(c)) for c in given.values()}) == 1:
         return given
     types = set(map(_declared, given.values()))
     shared = types.pop() if len(types) == 1 else None
@@ -141,4 +155,4 @@ def _notes(pieces: Sequence[Piece], columns: dict[str, dict[int, Cells]], option
             notes.append(f"it lacks {names}, which other {others} have; those cells are missing.{hint}")
         for note in notes:
             about[note].append(piece.label(options))
-    return (f"{listed(dict.fromkeys(labels))}: {note}" for note, labels in about.items())
+    return (f"{listed(dict.fromkeys(labels), most=3)}: {note}" for note, labels in about.items())

@@ -11,6 +11,8 @@ from typing import IO
 import polars as pl
 
 from ..errors import PrepworkError, StepError
+from ..insight.flagged import flagged
+from ..insight.view import View
 from ..recipes.recipe import SOURCE, Entry, Types
 from ..storage import outputs, writers
 from ..storage.connections import Connections
@@ -93,6 +95,9 @@ class Run:
             report = self.store(Path(folder, "result.parquet"))
             yield writers.read_table(Path(folder, "result.parquet")), report
 
+    def flagged(self, warning: str) -> View:
+        return flagged(self._findings, warning)
+
     def inferred(self) -> dict[int, dict[str, Types]]:
         """The types that this run had to infer, by dataset and then by the entry that wrote the column."""
         found: dict[int, dict[str, Types]] = defaultdict(dict)
@@ -114,7 +119,8 @@ class Run:
         return self._planned[lineage]
 
     def _plan(self, lineage: Lineage) -> Table:
-        table = replace(self._input(lineage), context=replace(self.context, others=_Planned(self, lineage)))
+        context = replace(self.context, others=_Planned(self, lineage), variables=lineage.variables)
+        table = replace(self._input(lineage), context=context)
         where, entries = "" if lineage is self.lineage else f'In "{lineage.name}": ', lineage.recipe.entries
         for index, entry in enumerate(entries):
             if not entry.enabled:
@@ -196,4 +202,4 @@ class _Planned(Others):
 
 
 def _placed(finding: Finding, place: str) -> Finding:
-    return Finding(finding.count, lambda count: f"{place}: {finding.message(count)}")
+    return replace(finding, message=lambda count: f"{place}: {finding.message(count)}")

@@ -10,6 +10,7 @@ from typing import Any
 import polars as pl
 
 from ..errors import PrepworkError, StepError, explain
+from ..insight.flagged import flagged
 from ..insight.view import View
 from ..recipes.recipe import Entry
 from ..steps.step import RowByRow
@@ -133,6 +134,13 @@ class Samples:
         if broken:
             raise PrepworkError(f'"{lineage.name}" has a broken recipe. {broken}')
         return sample
+
+    def flagged(self, lineage: Lineage, index: int, warning: str) -> View:
+        """The sample's rows behind one of a step's warnings."""
+        sample = self.after(lineage, index)[0]
+        others = _Sampled(self, lineage, index, is_sample=not sample.facts.complete)
+        table = sample.table(replace(context_for(lineage, self._user), others=others))
+        return flagged(apply_entry(table, lineage.recipe.entries[index])[1], warning)
 
     def purge(self) -> None:
         for cache in (self._memory, self._disk, self.wholes):

@@ -52,5 +52,5 @@ def stacked(batches: Batches, tables: Sequence[Table], context: Context) -> Tabl
 
 
 def context_for(lineage: Lineage, user: str) -> Context:
-    context = Context(user=user)
+    context = Context(user=user, variables=lineage.variables)
     return replace(context, imported=lineage.imported(default=context.now))

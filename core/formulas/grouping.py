@@ -23,7 +23,7 @@ def _aggregates(node: Node) -> list[Call]:
 
 
 def _has_spellings(cells: Cells) -> bool:
-    return isinstance(cells, Texts) and cells.type.kind is not Kind.TEXT
+    return isinstance(cells, Texts) and cells.type.kind.family is not Kind.TEXT
 
 
 def _merged_spellings(name: str, groups: int) -> str:

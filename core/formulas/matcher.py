@@ -4,14 +4,17 @@ import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from itertools import islice
+from typing import Literal
 
 import polars as pl
 
 from ..errors import PrepworkError
-from .patterns import Pattern, per_distinct, polars_accepts
+from .patterns import Pattern, polars_accepts, searching
 
+Side = Literal["start", "end"]
 Found = tuple[int, int, Sequence[str | None]]  # start, end, then the whole match and its groups
 
+_TEXTS = pl.List(pl.String)
 _GROUP_REFERENCE = re.compile(r"\$(\$|[0-9])?")
 
 
@@ -62,17 +65,34 @@ class Matcher:
             end = closer.end() if self.include_end else closer.start()
         return (start, end) if start <= end else None
 
-    def pieces(self, text: str, limit: int | None = None) -> list[str]:
-        """What is left between the first matches. An empty match at an edge cuts nothing."""
+    def pieces(self, text: str, limit: int | None = None, keeping: Side | None = None) -> list[str]:
+        """What is left between the first matches. An empty match at an edge cuts nothing.
+
+        With `keeping`, each match stays, at that side of a piece.
+        """
         cuts = ((start, end) for start, end, _ in self.find(text) if start < end or 0 < start < len(text))
+        if keeping:
+            at = (start if keeping == "start" else end for start, end in cuts)
+            cuts = ((place, place) for place in at if 0 < place < len(text))
         edges = [0, *(edge for cut in islice(cuts, limit) for edge in cut), len(text)]
         return [text[start:end] for start, end in zip(edges[::2], edges[1::2], strict=True)]
 
-    def repeats(self, text: pl.Expr) -> pl.Expr:
-        """Whether a cell has more than one match."""
+    def count(self, text: pl.Expr) -> pl.Expr:
         if plain := self._plain:
-            return text.str.count_matches(plain.regex) > 1
-        return per_distinct(text, lambda value: len(list(islice(self.find(value), 2))) > 1, pl.Boolean())
+            return text.str.count_matches(plain.regex)
+        return searching(lambda value: sum(1 for _ in self.find(value)), text, dtype=pl.Int64())
+
+    def all(self, text: pl.Expr) -> pl.Expr:
+        """A list of the matches that are not empty."""
+        if (plain := self._plain) and _never_empty(plain):
+            return text.str.extract_all(plain.regex)
+        return searching(lambda value: [each[0] for *_, each in self.find(value) if each[0]], text, dtype=_TEXTS)
+
+    def groups(self, text: pl.Expr) -> pl.Expr:
+        """A list of the first match's groups."""
+        if plain := self._plain:
+            return pl.concat_list(text.str.extract_groups(plain.regex).struct.unnest())
+        return searching(lambda value: next((each[1:] for *_, each in self.find(value)), []), text, dtype=_TEXTS)
 
     def replace(self, text: pl.Expr, replacement: str, *, every: bool) -> pl.Expr:
         """In the replacement, `$1` is a group and `$$` a dollar sign."""
@@ -80,7 +100,7 @@ class Matcher:
         if plain := self._plain:
             template = _GROUP_REFERENCE.sub(lambda m: "$$" if m[1] in (None, "$") else f"${{{m[1]}}}", replacement)
             return text.str.replace_all(plain.regex, template) if every else text.str.replace(plain.regex, template)
-        return per_distinct(text, lambda value: self.replaced(value, replacement, every=every), pl.String())
+        return searching(lambda value: self.replaced(value, replacement, every=every), text)
 
     def replaced(self, text: str, replacement: str, *, every: bool) -> str:
         """As `replace`, for one value."""
@@ -105,11 +125,21 @@ class Matcher:
         plain = self._plain
         if plain and plain.is_literal and plain.source:
             return pl.concat_list(text.str.splitn(plain.source, limit + 1).struct.unnest())
-        if plain and limit <= 20 and all(match[0] for probe in ("", "a1 B,") for match in plain.matches(probe)):
+        if plain and limit <= 20 and _never_empty(plain):
             rest = ""
             for piece in range(limit, 0, -1):
                 rest = f"(?:(?:{plain.regex})(?P<piece{piece}>(?s:.*?)){rest})?"
             if polars_accepts(whole := rf"\A(?P<piece0>(?s:.*?)){rest}\z"):
                 names = [f"piece{piece}" for piece in range(limit + 1)]
                 return pl.concat_list(text.str.extract_groups(whole).struct.field(names))
-        return per_distinct(text, lambda value: self.pieces(value, limit), pl.List(pl.String))
+        return searching(lambda value: self.pieces(value, limit), text, dtype=_TEXTS)
+
+    def split_all(self, text: pl.Expr, keeping: Side | None = None) -> pl.Expr:
+        """A list of all pieces."""
+        if (plain := self._plain) and plain.is_literal and not keeping:
+            return text.str.split(plain.source)
+        return searching(lambda value: self.pieces(value, None, keeping), text, dtype=_TEXTS)
+
+
+def _never_empty(pattern: Pattern) -> bool:
+    return all(match[0] for probe in ("", "a1 B,") for match in pattern.matches(probe))

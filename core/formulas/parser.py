@@ -26,7 +26,7 @@ from .nodes import (
 from .patterns import Pattern
 from .spelling import unquote
 
-LONGEST_TEXT = 200_000
+LONGEST_TEXT = 1_000_000
 DEEPEST_NESTING = 150
 
 _OPERATORS = {

@@ -1,6 +1,8 @@
 """What to look for in text: a literal, a regular expression or a Trifacta pattern."""
 
+import math
 import re
+import time
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
 from functools import cached_property
@@ -11,12 +13,31 @@ import regex
 
 from ..errors import PrepworkError
 from ..matching import did_you_mean
+from ..table import semantic
+from ..table.types import FALSE_WORDS, TRUE_WORDS
+from .distinct import per_distinct
 from .spelling import quote
 
 SECONDS_PER_VALUE = 1
 
+_FAIR_SECONDS = 5e-6  # for each character
+_SPARE_SECONDS = 3.0
+_MOST_REPEATS = 1_000_000
+_MONTHS = [
+    "January",
+    "February",
+    "March",
+    "April",
+    "May",
+    "June",
+    "July",
+    "August",
+    "September",
+    "October",
+    "November",
+    "December",
+]
 _DELIMITER = r"[:,/\-.|\s]"
-_OCTET = "(?:25[0-5]|2[0-4][0-9]|1[0-9][0-9]|[1-9]?[0-9])"
 _TOKENS = {
     "any": "(?s:.)",
     "digit": "[0-9]",
@@ -32,8 +53,16 @@ _TOKENS = {
     "hashtag": r"(?:#\w+)",
     "at-username": r"(?:@\w+)",
     "hex": "(?:[0-9A-Fa-f]+)",
-    "email": r"(?:[\w.%+-]+@[\w-]+(?:\.[\w-]+)+)",
-    "ip-address": rf"(?:\b{_OCTET}(?:\.{_OCTET}){{3}}\b)",
+    "email": f"(?:{semantic.EMAIL})",
+    "url": f"(?:{semantic.URL})",
+    "ip-address": rf"(?:\b{semantic.IP_ADDRESS}\b)",
+    "phone": rf"(?:(?:{semantic.PHONE})\b)",
+    "zip": rf"(?:\b{semantic.ZIP_CODE}\b)",
+    "state": rf"(?:\b(?:{semantic.STATE})\b)",
+    "bool": rf"(?i:\b(?:{'|'.join(TRUE_WORDS + FALSE_WORDS)})\b)",
+    "month": f"(?i:{'|'.join(_MONTHS)})",
+    "month-abbrev": f"(?i:{'|'.join(month[:3] for month in _MONTHS)})",
+    "time": r"(?:(?:[01]?[0-9]|2[0-3]):[0-5][0-9](?::[0-5][0-9](?:\.[0-9]+)?)?(?: ?[AaPp][Mm]\b)?)",
     "yyyy": "(?:[0-9]{4})",
     "yy": "(?:[0-9]{2})",
     "MM": "(?:0[1-9]|1[0-2])",
@@ -79,6 +108,11 @@ class Pattern:
 
     @cached_property
     def compiled(self) -> Any:
+        # Compiling unrolls repeats, and those of groups multiply.
+        counts = [(closer, int(count)) for closer, count in re.findall(r"([)}]?)\{([0-9]{1,18})", self.regex)]
+        nested = math.prod(count or 1 for closer, count in counts if closer)
+        if nested * max((count for closer, count in counts if not closer), default=1) > _MOST_REPEATS:
+            raise PrepworkError(f"{self} repeats more than {_MOST_REPEATS:,} times, which is the limit.")
         try:
             return regex.compile(self.regex)
         except (regex.error, RecursionError) as error:
@@ -124,12 +158,17 @@ def polars_accepts(expression: str) -> bool:
     return True
 
 
-def per_distinct(values: pl.Expr, compute: Callable[[Any], object], dtype: pl.DataType) -> pl.Expr:
-    """For what Polars lacks: call Python once for each distinct value in a batch. Missing stays missing."""
+def searching(compute: Callable[..., object], *arguments: pl.Expr, dtype: pl.DataType | None = None) -> pl.Expr:
+    """`per_distinct` for Python's patterns, which can also be slow on every value without timing out on any."""
+    spare = _SPARE_SECONDS
 
-    def batch(column: pl.Series) -> pl.Series:
-        distinct = column.drop_nulls().unique().to_frame("value")
-        results = distinct.with_columns(result=pl.Series([compute(value) for value in distinct["value"]], dtype=dtype))
-        return column.to_frame("value").join(results, on="value", how="left", maintain_order="left")["result"]
+    def timed(text: str, *rest: object) -> object:
+        nonlocal spare
+        started = time.thread_time()
+        result = compute(text, *rest)
+        spare += _FAIR_SECONDS * (100 + len(text)) - (time.thread_time() - started)
+        if spare < 0:
+            raise PrepworkError(f'a pattern takes too long on values such as "{text[:40]}". Simplify it.')
+        return result
 
-    return values.map_batches(batch, return_dtype=dtype, is_elementwise=True)
+    return per_distinct(timed, *arguments, dtype=dtype)

@@ -13,13 +13,15 @@ from ..matching import did_you_mean
 from ..table import Cells
 
 # Arguments and results that are plain expressions. Others are annotated as Cells, Numbers, Moments, Pattern,
-# DataType, a list of one of these, or int, str, bool or a Literal for what must be written out in the formula.
+# DataType, a list of one of these, or int, Decimal, str, bool or a Literal for what must be written out in the formula.
 Text = Annotated[pl.Expr, "text"]
 Boolean = Annotated[pl.Expr, "boolean"]
 Whole = Annotated[pl.Expr, "whole"]
 Real = Annotated[pl.Expr, "real"]
+Items = Annotated[pl.Expr, "array"]  # as JSON text
+Entries = Annotated[pl.Expr, "object"]
 
-Reach = Literal["row", "aggregate", "window"]
+Reach = Literal["row", "aggregate", "window", "frame"]  # a frame function sees to groups and order itself
 Body = TypeVar("Body", bound=Callable[..., Cells | pl.Expr])
 
 

@@ -1,6 +1,7 @@
 """Gives a formula its meaning on one table: checks each node's type, and computes it into the table's frame."""
 
 import inspect
+import re
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
@@ -13,15 +14,19 @@ import polars as pl
 
 from ..errors import PrepworkError, placed
 from ..matching import did_you_mean
-from ..table import FILE, ROW, Booleans, Cells, DataType, Kind, Missing, Moments, Numbers, Table, Texts
+from ..table import FILE, ROW, Booleans, Cells, DataType, Kind, Missing, Moments, Numbers, Table, Texts, json_text
+from ..table.types import ARRAY, OBJECT
+from ..variables import BUILT_IN
 from ..wording import counted, listed
 from .nodes import Array, Call, ColumnName, Constant, Node, Qualified, Special, items, word
 from .ordering import Ordering, SortKey
 from .parser import parse_formula
 from .patterns import Pattern
-from .registry import Boolean, Function, Real, Text, Whole, find_function
+from .registry import Boolean, Entries, Function, Items, Real, Text, Whole, find_function
 
 SomeCells = TypeVar("SomeCells", bound=Cells)
+
+_TRUTHS: dict[str, str | bool] = {"true": True, "false": False}
 
 
 class Scope:
@@ -30,7 +35,7 @@ class Scope:
     def __init__(self, table: Table, group: Sequence[str] = (), order: Sequence[SortKey] = ()) -> None:
         self.table = table
         self.group = table.keys(group)
-        self.ordering = Ordering.of(table, order)
+        self.order, self.ordering = order, Ordering.of(table, order)
         self.current: str | None = None  # the column that `$col` means
         self.formula = ""  # the text that the nodes being bound point into
         self._counted_rows = pl.lit(True)
@@ -115,7 +120,7 @@ class Scope:
 
     def bind(self, node: Node) -> Cells:
         with placed(self.formula, node.start, node.end):
-            match node:
+            match node := self.resolved(node):
                 case ColumnName(name=name):
                     return self.column(name)
                 case Special(name="col") if self.current is not None:
@@ -125,6 +130,13 @@ class Scope:
                 case _:
                     cells = self.leaf(node)
         return replace(cells, label=self.source(node))
+
+    def resolved(self, node: Node) -> Node:
+        """A variable stands for its value written out: a number if it is plainly one, and else text."""
+        if not isinstance(node, Special) or (value := self.table.context.variables.get(node.name)) is None:
+            return node
+        is_number = re.fullmatch(r"-?(0|[1-9][0-9]*)(\.[0-9]*[1-9])?", value)
+        return Constant(node.start, node.end, Decimal(value) if is_number else _TRUTHS.get(value, value))
 
     def source(self, node: Node) -> str:
         text = self.formula[node.start : node.end]
@@ -141,6 +153,8 @@ class Scope:
                 return Booleans(pl.lit(truth))
             case Constant(value=Decimal() as number):
                 return Numbers.of(number)
+            case Array(items=elements):
+                return self.keep(Texts(json_text.array_of(map(self._element, elements)), ARRAY))
             case Special(name="sourcerownumber"):
                 return Numbers(self.origin(ROW), digits=10)
             case Special(name="filepath"):
@@ -150,8 +164,16 @@ class Scope:
             case Special(name="col"):
                 raise PrepworkError("$col has a meaning only in a set step.")
             case Special(name=name):
-                raise PrepworkError(f"no ${name}.{did_you_mean(f'${name}', ['$col', '$sourcerownumber', '$filepath'])}")
-        raise PrepworkError(f"a {'list' if isinstance(node, Array) else 'pattern'} cannot stand here.")
+                hint = did_you_mean(f"${name}", (f"${known}" for known in (*BUILT_IN, *self.table.context.variables)))
+                raise PrepworkError(f"no ${name}.{hint or ' Give the flow a variable of that name.'}")
+        raise PrepworkError("a pattern cannot stand here.")
+
+    def _element(self, node: Node) -> pl.Expr:
+        """A number or a truth value that is written out keeps its type."""
+        cells = self.bind(node)
+        return (
+            cells.text() if isinstance(node, Constant) and not isinstance(node.value, str) else json_text.as_json(cells)
+        )
 
     def call(self, node: Call) -> Cells:
         with placed(self.formula, node.start, node.start + len(node.name)):
@@ -161,7 +183,7 @@ class Scope:
             return result
         if function.reach == "window" and self.position is not None:
             result = result.at(result.expr.over(self.group or None, order_by=self.position))
-        elif function.reach != "row" and self.group:
+        elif function.reach in ("aggregate", "window") and self.group:
             result = result.at(result.expr.over(self.group))
         if isinstance(result, Texts) and not result.evidence:
             result = replace(result, made_from=self._first_column(node))
@@ -174,7 +196,8 @@ class Scope:
 
     def _first_column(self, node: Node) -> Cells | None:
         for inner in node.walk():
-            name = self.current if isinstance(inner, Special) else inner.name if isinstance(inner, ColumnName) else None
+            is_current = isinstance(inner, Special) and inner.name == "col"
+            name = self.current if is_current else inner.name if isinstance(inner, ColumnName) else None
             if name is not None and name in self.table.names:
                 return self.table.cells(name)
         return None
@@ -208,12 +231,13 @@ class Scope:
         """The node as the annotation asks."""
         if type(None) in get_args(wanted):
             wanted = get_args(wanted)[0]
+        node = self.resolved(node)
         with placed(self.formula, node.start, node.end):
             if get_origin(wanted) is list:
                 return [self.argument(item, get_args(wanted)[0]) for item in items(node)]
             if wanted is Node:
                 return node
-            if wanted in (int, str, bool, DataType, Pattern) or get_origin(wanted) is Literal:
+            if wanted in (int, Decimal, str, bool, DataType, Pattern) or get_origin(wanted) is Literal:
                 return constant(node, wanted)
             cells = self.bind(node)
             if whole_column and isinstance(node, Constant):
@@ -229,6 +253,11 @@ class Scope:
             return self.read(cells, Kind.DATETIME)
         if wanted is Cells:
             return cells
+        if wanted in (Items, Entries):
+            type = ARRAY if wanted == Items else OBJECT
+            valid = self.keep(Texts(pl.when(type.fits(cells.text())).then(cells.text()), type)).expr
+            self._report_unread(cells, valid, type.kind)
+            return valid
         numbers = cast(Numbers, self.read(cells, Kind.NUMBER))
         if wanted != Whole:
             return numbers.real() if wanted == Real else numbers
@@ -242,6 +271,8 @@ def _as_cells(result: Cells | pl.Expr, annotation: Any) -> Cells:
         return result
     if annotation == Text:
         return Texts.written(result)
+    if annotation in (Items, Entries):
+        return Texts(result, ARRAY if annotation == Items else OBJECT)
     if annotation == Boolean:
         return Booleans(result)
     return Numbers(result.cast(pl.Int64)) if annotation == Whole else Numbers.floats(result)
@@ -261,7 +292,9 @@ def constant(node: Node, wanted: Any) -> Any:
         return Pattern(value) if isinstance(value, str) else value
     if wanted is int and isinstance(value, Decimal) and value == value.to_integral_value() and abs(value) < 2**31:
         return int(value)
-    if wanted in (str, bool) and isinstance(value, wanted):
+    if wanted is str and isinstance(value, Decimal):
+        return f"{value:f}"
+    if wanted in (str, bool, Decimal) and isinstance(value, wanted):
         return value
-    forms = {int: "a whole number", str: "text in quotes", bool: "true or false"}
+    forms = {int: "a whole number", Decimal: "a number", str: "text in quotes", bool: "true or false"}
     raise PrepworkError(f"this must be {forms.get(wanted, 'text in quotes, a /regex/ or a `pattern`')}, written out.")

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import polars as pl
 
 from ..matching import near_names
-from ..steps.joining import LEFT, RIGHT, Pairing
+from ..steps.pairing import LEFT, RIGHT, Pairing
 from ..table import Table
 
 _EXAMPLES = 5

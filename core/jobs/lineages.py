@@ -7,24 +7,34 @@ from uuid import uuid4
 from sqlmodel import Session, col, select
 
 from ..catalog.catalog import added, fetch
-from ..catalog.tables import Batch, Dataset, DatasetKind, RecipeVersion, now
+from ..catalog.tables import Batch, Dataset, DatasetKind, Flow, Job, RecipeVersion, now
 from ..engine.lineage import Batches, Lineage, Stored
 from ..recipes.recipe import Recipe, Types, types_from_json
 from ..storage.options import ReadOptions
 from ..storage.source import Source
+from ..variables import Variables, in_path
 from .home import Home
 
 Versions = dict[str, int]  # recipe versions by dataset id, which is text because this is stored as JSON
 
 
-def source_of(home: Home, dataset: Dataset, as_of: str | None = None) -> Source:
+def source_of(home: Home, dataset: Dataset, variables: Variables | None = None, as_of: str | None = None) -> Source:
     """Unless `as_of` says otherwise, a sample of a database lasts for the day, or until it is refreshed."""
     places, options = tuple(map(home.place, dataset.files)), ReadOptions.model_validate(dataset.options)
-    return Source(places, options, home.connections, dataset.created_at, as_of or f"{dataset.updated_at} {now():%F}")
+    used = {name: value for name, value in (variables or {}).items() if any(name in in_path(p) for p in places)}
+    return Source(
+        places, options, home.connections, dataset.created_at, as_of or f"{dataset.updated_at} {now():%F}", used
+    )
 
 
-def all_sources(session: Session, home: Home) -> list[Source]:
-    return [source_of(home, d) for d in session.exec(select(Dataset).where(Dataset.kind == DatasetKind.IMPORTED))]
+def all_sources(session: Session, home: Home, variables: Variables | None = None) -> list[Source]:
+    imported = session.exec(select(Dataset).where(Dataset.kind == DatasetKind.IMPORTED))
+    return [source_of(home, dataset, variables) for dataset in imported]
+
+
+def variables_of(session: Session, dataset: Dataset) -> dict[str, str]:
+    """Those of its own flow."""
+    return fetch(session, Flow, dataset.flow_id).variables if dataset.flow_id else {}
 
 
 def recipe_of(session: Session, version_id: int | None) -> Recipe:
@@ -48,22 +58,29 @@ class Lineages:
     """With the given recipe versions, and else the current ones."""
 
     def __init__(
-        self, session: Session, home: Home, versions: Mapping[str, int] | None = None, *, afresh: bool = False
+        self, session: Session, home: Home, versions: Mapping[str, int] | None = None, *, job: Job | None = None
     ) -> None:
-        self._as_of = uuid4().hex if afresh else None  # a job never takes a database's rows from the cache
+        """A job may set variables, and never takes a database's rows from the cache."""
+        self._as_of = uuid4().hex if job else None
+        self._set: dict[str, str] = job.orders.get("variables", {}) if job else {}
         self._session, self._home, self._pinned = session, home, versions or {}
         self._versions: dict[int, RecipeVersion] = {}
         self._built: dict[int, Lineage] = {}
-        self._roots: dict[int, Source | Batches] = {}
+        self._roots: dict[tuple[int, str], Source | Batches] = {}  # flows may read a source with other variables
 
     def of(self, dataset_id: int) -> Lineage:
         if dataset_id not in self._built:
             self._built[dataset_id] = self._build(fetch(self._session, Dataset, dataset_id))
         return self._built[dataset_id]
 
-    def as_input(self, dataset_id: int) -> Source | Batches | Lineage:
-        lineage = self.of(dataset_id)
-        return self._roots.get(dataset_id, lineage)
+    def as_input(self, dataset_id: int, variables: Variables) -> Source | Batches | Lineage:
+        dataset = fetch(self._session, Dataset, dataset_id)
+        if dataset.kind == DatasetKind.WRANGLED:
+            return self.of(dataset_id)
+        if dataset.kind == DatasetKind.GENERATED:
+            return self._roots.setdefault((dataset.id, ""), self._batches(dataset))
+        source = source_of(self._home, dataset, variables, self._as_of)
+        return self._roots.setdefault((dataset.id, str(source.variables)), source)
 
     def others(self, datasets: Mapping[str, int]) -> dict[str, Lineage]:
         """Less those that were deleted, so that only the steps that want them break."""
@@ -73,22 +90,20 @@ class Lineages:
         ids = (node.id for node in lineage.walk() if isinstance(node, Lineage))
         return {str(id): self._versions[id].id for id in ids if id in self._versions}
 
-    def roots(self, lineage: Lineage) -> dict[int, Source | Batches]:
-        """The imported and generated datasets that it is made from, by id; its own source first."""
-        ids = {id(root): dataset_id for dataset_id, root in self._roots.items()}
-        return {ids[id(node)]: node for node in lineage.walk() if not isinstance(node, Lineage)}
+    def roots(self, lineage: Lineage) -> list[tuple[int, Source | Batches]]:
+        """The imported and generated datasets that it is made from, with their ids; its own source first."""
+        ids = {id(root): dataset_id for (dataset_id, _), root in self._roots.items()}
+        return [(ids[id(node)], node) for node in lineage.walk() if not isinstance(node, Lineage)]
 
     def _build(self, dataset: Dataset) -> Lineage:
+        variables = variables_of(self._session, dataset) | self._set
         if dataset.kind != DatasetKind.WRANGLED:
-            imported = dataset.kind == DatasetKind.IMPORTED
-            root = source_of(self._home, dataset, self._as_of) if imported else self._batches(dataset)
-            self._roots[dataset.id] = root
-            return Lineage(root, name=dataset.name, id=dataset.id)
+            return Lineage(self.as_input(dataset.id, variables), name=dataset.name, id=dataset.id)
         version = fetch(self._session, RecipeVersion, self._pinned.get(str(dataset.id), dataset.version_id))
         self._versions[dataset.id], recipe = version, Recipe.from_json(version.recipe)
         read = {name for entry in recipe.entries if entry.enabled for name in entry.step.datasets()}
         others = self.others({name: id for name, id in recipe.datasets.items() if name in read})
-        return Lineage(self.as_input(version.input_id), recipe, dataset.name, dataset.id, others)
+        return Lineage(self.as_input(version.input_id, variables), recipe, dataset.name, dataset.id, others, variables)
 
     def _batches(self, dataset: Dataset) -> Batches:
         parts = (

@@ -70,18 +70,24 @@ class Publication:
             self._branch = branch = fetch(session, Branch, job.branch_id)
             if not is_live(session, branch):
                 raise PrepworkError("Its Branch Out step was deleted or disabled meanwhile.")
-            lineages = Lineages(session, home, job.orders.get("versions") or branch.versions, afresh=True)
+            lineages = Lineages(session, home, job.orders.get("versions") or branch.versions, job=job)
             self._lineage = branch_lineage(lineages, branch.dataset_id, branch.entry_id)
             self._versions, self._roots = lineages.versions(self._lineage), lineages.roots(self._lineage)
             self._target = fetch(session, Dataset, target_of(self._lineage))
-            self._reads = sorted({*map(int, self._versions), *self._roots})
+            self._reads = sorted({*map(int, self._versions), *dict(self._roots)})
             self._seen = signs_of_change(session, home, self._reads)
             branch.seen = signs_of_change(session, home, branch.reads)
 
     def publish(self) -> str:
         """Returns what it did."""
         self._progress(0.02, "Checking whether the data has changed")
-        inputs = {str(id): self._content(root) for id, root in self._roots.items()}
+        inputs: dict[str, str] = {}
+        for id, root in self._roots:
+            inputs[str(id)] = inputs.get(str(id), "") + self._content(root)
+        if variables := [
+            node.variables for node in self._lineage.walk() if isinstance(node, Lineage) and node.variables
+        ]:
+            inputs["variables"] = digest(variables)
         if inputs == self._branch.inputs and not self._is_edit:
             return UNCHANGED
         run = Run(self._lineage, self._staging, self._progress, self._job.created_by)
@@ -173,7 +179,7 @@ class Publication:
         return [f"{how}: {listed(sorted(names), most=12)}." for how, names in differences.items() if names]
 
     def _origins(self, inputs: dict[str, str]) -> list[str]:
-        own = [f"{id}:{inputs[str(id)]}" for id, root in self._roots.items() if isinstance(root, Source)]
+        own = [f"{id}:{inputs[str(id)]}" for id, root in self._roots if isinstance(root, Source)]
         return sorted({*own, *(origin for batch in self._lineage.stored for origin in batch.origins)})
 
     def _content(self, root: Source | Batches) -> str:
@@ -182,7 +188,7 @@ class Publication:
         return digest([part.content for part in root.parts if isinstance(part, Stored)])
 
     def _source_version(self, inputs: dict[str, str]) -> str:
-        root = next(iter(self._roots.values()))
+        _, root = self._roots[0]
         what = counted(len(root.parts), "batch", "batches") if isinstance(root, Batches) else _files(root)
         return f"{what} · {digest(inputs)[:7]}"
 

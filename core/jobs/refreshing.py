@@ -10,7 +10,7 @@ from ..catalog.tables import Branch, Dataset, Job, Task
 from ..engine.cache import digest
 from ..errors import PrepworkError
 from .home import Home
-from .lineages import Versions, batches_of, recipe_of, source_of
+from .lineages import Versions, batches_of, recipe_of, source_of, variables_of
 
 
 def is_live(session: Session, branch: Branch) -> bool:
@@ -26,13 +26,17 @@ def live_branches(session: Session) -> list[Branch]:
 def signs_of_change(session: Session, home: Home, reads: Iterable[int]) -> str:
     """A hash that changes whenever the datasets' content may have, and costs no reading."""
     signs: list[object] = []
-    for dataset in filter(None, (session.get(Dataset, id) for id in reads)):
+    datasets = list(filter(None, (session.get(Dataset, id) for id in reads)))
+    for dataset in datasets:
         signs += [dataset.options, [batch.file for batch in batches_of(session, dataset.id) if not batch.suspended]]
-        if dataset.files and not (source := source_of(home, dataset)).is_remote:  # nobody's server is polled
-            try:
-                signs.append([source.identity(file) for file in source.files])
-            except (PrepworkError, OSError) as error:
-                signs.append(str(error))
+        readers = [variables_of(session, other) for other in datasets if other.input_id == dataset.id]
+        for variables in readers or [{}]:
+            signs.append(variables)
+            if dataset.files and not (source := source_of(home, dataset, variables)).is_remote:  # no server is polled
+                try:
+                    signs.append([source.identity(file) for file in source.files])
+                except (PrepworkError, OSError) as error:
+                    signs.append(str(error))
     return digest(signs)
 
 

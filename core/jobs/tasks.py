@@ -46,9 +46,10 @@ class Performance:
         """The result is made durable first. Then one transaction makes it visible."""
         versions = self._job.orders["versions"]
         with self._catalog.reading() as session:
-            lineage = Lineages(session, self._home, versions, afresh=True).of(self._job.dataset_id)
-            wanted = list(map(Output.model_validate, fetch(session, Dataset, self._job.dataset_id).outputs))
-            sources = all_sources(session, self._home) if wanted else []
+            lineage = Lineages(session, self._home, versions, job=self._job).of(self._job.dataset_id)
+            saved = fetch(session, Dataset, self._job.dataset_id).outputs
+            wanted = [Output.model_validate(output).resolved(lineage.known_variables) for output in saved]
+            sources = [*lineage.sources, *all_sources(session, self._home)] if wanted else []
         for output in wanted:
             outputs.check(output, sources, self._home.connections)
         run = Run(lineage, self._staging, self._progress, self._job.created_by)
@@ -78,7 +79,9 @@ class Performance:
 
     def _read(self) -> None:
         with self._catalog.reading() as session:
-            source = source_of(self._home, fetch(session, Dataset, self._job.dataset_id))
+            source = source_of(
+                self._home, fetch(session, Dataset, self._job.dataset_id), self._job.orders.get("variables")
+            )
         self._staging.survey(source)
 
     def _export(self) -> None:

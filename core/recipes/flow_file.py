@@ -43,6 +43,7 @@ class GeneratedSection(_Section):
 class FlowFile(_Table):
     format: int = FORMAT
     name: str = ""
+    variables: dict[str, Any] = {}
     sources: dict[str, SourceSection] = {}
     datasets: dict[str, DatasetSection] = {}
     generated: dict[str, GeneratedSection] = {}

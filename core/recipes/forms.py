@@ -1,11 +1,15 @@
 """The step box and the step form, derived from the steps' declarations."""
 
 import re
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from typing import Any
 
+from ..errors import PrepworkError
 from ..formulas import FUNCTIONS
+from ..formulas.nodes import Call, ColumnName
+from ..formulas.parser import parse_formula
 from ..formulas.registry import Function
+from ..formulas.spelling import quote, quote_column
 from ..matching import closest
 from ..steps import STEPS, Step
 from ..steps.parameters import Parameter
@@ -41,7 +45,7 @@ def search_steps(query: str) -> list[type[Step]]:
     return [by_name[meant]] if meant else []
 
 
-_STEP_FOR = {"row": "derive", "aggregate": "aggregate", "window": "window"}
+_STEP_FOR = {"row": "derive", "aggregate": "aggregate", "window": "window", "frame": "window"}
 
 
 def functions_in(formula: str) -> list[Function]:
@@ -54,6 +58,32 @@ def functions_in(formula: str) -> list[Function]:
 
 def form_fields(step: type[Step]) -> list[Parameter]:
     return [parameter for parameter in step.parameters() if parameter.field not in step.not_in_form]
+
+
+def choice_labels(step: type[Step], parameter: Parameter) -> dict[str, str]:
+    labels = {
+        c: step.labels.get(c, re.sub(r"_|(?=[A-Z][a-z])", " ", c).strip().capitalize()) for c in parameter.choices
+    }
+    return {choice: label for choice, label in labels.items() if label}
+
+
+def as_formula(typed: str, columns: Collection[str]) -> str:
+    """What was typed where a value is expected. A column's name is that column, and a word or a date is text."""
+    if not (typed := typed.strip()) or typed in columns:
+        return typed and quote_column(typed)
+    if re.fullmatch(r"0[0-9]+|[0-9]+(?:[-/.][0-9]+){2}.*|[0-9]+-[0-9]+", typed):
+        return quote(typed)
+    try:
+        nodes = list(parse_formula(typed).walk())
+    except PrepworkError:
+        return typed if re.match(r"['\"{]|[A-Z]+\(", typed) else quote(typed)  # the first are formulas under way
+    names = [node.name in columns for node in nodes if isinstance(node, ColumnName)]
+    is_call = isinstance(nodes[0], Call) and typed.upper().startswith(f"{nodes[0].name}(")
+    return (
+        quote(typed)
+        if names and not all(names) and not (any(names) and " " in typed) and not is_call and typed[0] != "{"
+        else typed
+    )
 
 
 def form_values(step: Step | type[Step]) -> dict[str, Any]:

@@ -10,6 +10,7 @@ from uuid import uuid4
 from ..errors import PrepworkError
 from ..steps import Step
 from ..steps.branchout import BranchOut
+from ..steps.comment import Comment
 from ..steps.settype import SetType
 from ..table import DataType, Kind
 from .wrangle import parse_step, write_step
@@ -67,7 +68,9 @@ class Recipe:
         while same < min(len(entries), len(self.entries)) and entries[same] == self.entries[same]:
             same += 1
         thawed = (
-            replace(entry, types={name: type for name, type in entry.types.items() if type.kind is not Kind.TEXT})
+            replace(
+                entry, types={name: type for name, type in entry.types.items() if type.kind.family is not Kind.TEXT}
+            )
             for entry in entries[same:]
         )
         used = {name for entry in entries for name in entry.datasets}
@@ -89,11 +92,13 @@ class Recipe:
         return "".join(line + "\n" for line in lines)
 
     @classmethod
-    def from_wrangle(cls, text: str) -> "Recipe":
+    def from_wrangle(cls, text: str, *, comments: bool = False) -> "Recipe":
+        """With `comments`, each line that starts with // is kept as a step."""
         entries: list[Entry] = []
         frozen: dict[str, dict[str, DataType]] = defaultdict(dict)
         for number, line in enumerate(map(str.strip, text.split("\n")), start=1):
             if not line or (line.startswith("//") and not line.startswith(_DISABLED)):
+                entries += [Entry(Comment(comment=note))] if comments and (note := line[2:].strip()) else []
                 continue
             try:
                 step = parse_step(line.removeprefix(_DISABLED))

@@ -16,7 +16,7 @@ class Delete(Step):
 
     verb = "delete"
     title = "Delete rows"
-    known_as: ClassVar = ("filter rows", "remove rows", "exclude", "remove blanks")
+    known_as: ClassVar = ("remove rows", "exclude", "remove blanks")
 
     row: Formula = Field(title="Delete rows where")
 

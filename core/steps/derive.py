@@ -16,7 +16,7 @@ class Derive(Step):
 
     verb = "derive"
     title = "New formula"
-    known_as: ClassVar = ("add column", "calculate", "custom column", "if then", "conditional column")
+    known_as: ClassVar = ("add column", "calculate", "custom column")
 
     value: Formula = Field(title="Formula")
     as_: Name | None = Field(default=None, title="New column's name")

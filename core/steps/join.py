@@ -8,9 +8,9 @@ from ..errors import IncompleteError, PrepworkError
 from ..matching import distinct_names
 from ..table import Column, Table
 from ..wording import counted, listed
-from .joining import CURRENT, LEFT, RIGHT, Condition, Conditions, Pairing, Side, check_side, column_of
-from .parameters import Dataset
-from .step import Locality, RowByRow, Step, WholeTable
+from .joining import CURRENT, Condition, Conditions, Keyed, Of, Side, check_side, column_of
+from .pairing import LEFT, RIGHT, Pairing
+from .step import Locality, RowByRow, WholeTable
 
 JoinType = Literal["inner", "left", "right", "outer", "cross", "leftOnly", "rightOnly", "unmatched"]
 
@@ -27,7 +27,7 @@ JOIN_TYPES: dict[JoinType, tuple[str, bool, bool, bool]] = {
 }
 
 
-class Join(Step):
+class Join(Keyed):
     """Combine each row with the matching rows of another dataset. Missing keys never match.
 
     Example: join with: regions row: current_dataset.region == regions.name type: left
@@ -35,15 +35,25 @@ class Join(Step):
 
     verb = "join"
     title = "Join"
-    known_as: ClassVar = ("merge datasets", "match rows", "anti join", "combine columns")
+    known_as: ClassVar = (
+        "merge datasets",
+        "match rows",
+        "anti join",
+        "combine columns",
+        "range join",
+        "fuzzy join",
+        "contains",
+    )
     wizard = "join"
 
-    with_: Dataset = Field(title="Dataset")
     col: tuple[Side, ...] = Field(default=(), title="The result's columns, as name = dataset.column; by default all")
-    row: Conditions = Field(default=(), title="Comparisons of a column of each side, joined by &&")
+    row: Conditions = Field(
+        default=(),
+        title="Comparisons of a column of each side, joined by &&",
+        description="MATCHES(current_dataset.text, other.term) finds contained text.",
+    )
     type: JoinType = Field(default="inner", title="Which rows to keep")
-    ignore_case: bool = Field(default=False, title="Ignore case in keys")
-    ignore_spaces: bool = Field(default=False, title="Ignore spaces in keys")
+    unbounded: tuple[Side, ...] = Field(default=(), title="Ends of a range that set no limit where they are missing")
 
     def summary(self) -> str:
         on = listed(f"{c.left} {c.sign.replace('==', '=')} {c.right.column}" for c in self.row)
@@ -53,7 +63,7 @@ class Join(Step):
             if keeps_matches
             else f"Keep unmatched rows {label.partition(': ')[2]} in a join"
         )
-        return f"{kind} with {self.with_}" + (f" on {on}" if on else "")
+        return f"{kind} with {self.with_}" + (f" on {on}" if on else "") + f", {self.fuzzy}% alike" * bool(self.fuzzy)
 
     def locality(self) -> Locality:
         return WholeTable() if JOIN_TYPES[self.type][3] else RowByRow()
@@ -61,6 +71,10 @@ class Join(Step):
     @property
     def conditions(self) -> tuple[Condition, ...]:
         return self.row
+
+    @property
+    def open_ends(self) -> tuple[Of, ...]:
+        return self.unbounded
 
     def has_sides_like(self, other: "Join") -> bool:
         """Whether the columns chosen for this make sense for the other."""
@@ -71,6 +85,7 @@ class Join(Step):
         """Of each side, those that say something: a key that must be equal need not be there twice."""
         _, keeps_matches, keeps_left, keeps_right = JOIN_TYPES[self.type]
         repeated = {condition.right.column for condition in self.row if condition.sign == "==" and not keeps_right}
+        repeated -= {condition.right.column for condition in self.row[:1] if self.fuzzy}
         useful = [name for name in theirs if name not in repeated]
         return ours if keeps_matches or keeps_left else [], useful if keeps_matches or keeps_right else []
 
@@ -79,7 +94,7 @@ class Join(Step):
             raise PrepworkError("a cross join has no condition.")
         if self.type != "cross" and not self.row:
             raise IncompleteError("say which columns must match.")
-        pairing = Pairing(table, self.with_, self.row, ignore_case=self.ignore_case, ignore_spaces=self.ignore_spaces)
+        pairing = Pairing(table, self)
         pairing.check_size()
         return pairing
 
@@ -97,8 +112,11 @@ class Join(Step):
             frame = result.frame if keeps_left else result.frame.filter(pl.col(RIGHT).is_not_null())
         if only_right is not None:
             frame = pl.concat([frame, only_right], how="diagonal")
-        columns = self._columns(pairing)
-        result, names = replace(result, frame=frame).freed([c.name for c in columns], giving_up=result.names)
+        result, scores = (
+            pairing.scored(replace(result, frame=frame)) if keeps_matches else (replace(result, frame=frame), [])
+        )
+        columns = self._columns(pairing) + scores
+        result, names = result.freed([c.name for c in columns], giving_up=result.names)
         return result.with_columns(replace(column, name=name) for column, name in zip(columns, names, strict=True))
 
     def _only_right(self, table: Table, pairing: Pairing) -> pl.LazyFrame:

@@ -16,7 +16,7 @@ class Keep(Step):
 
     verb = "keep"
     title = "Keep rows"
-    known_as: ClassVar = ("filter rows", "where", "select rows")
+    known_as: ClassVar = ("where", "select rows")
 
     row: Formula = Field(title="Keep rows where")
 

@@ -4,14 +4,15 @@ from typing import ClassVar
 import polars as pl
 from pydantic import Field
 
-from ..table import Table
-from ..wording import counted
-from .joining import CURRENT, RIGHT, Condition, Pairing, Side, check_side, column_of
-from .parameters import Dataset, Name
-from .step import Step
+from ..errors import PrepworkError
+from ..table import Table, Texts, either
+from ..wording import counted, listed
+from .joining import CURRENT, Condition, Keyed, Side, check_side, column_of
+from .pairing import RIGHT, Pairing
+from .parameters import Name
 
 
-class Lookup(Step):
+class Lookup(Keyed):
     """Bring in another dataset's columns from its first matching row. It never adds or removes rows.
 
     Example: lookup with: regions col: current_dataset.region key: regions.name
@@ -19,50 +20,49 @@ class Lookup(Step):
 
     verb = "lookup"
     title = "Lookup"
-    known_as: ClassVar = ("vlookup", "xlookup", "enrich", "reference table")
+    known_as: ClassVar = ("vlookup", "xlookup", "enrich", "reference table", "fuzzy lookup")
     wizard = "lookup"
 
-    with_: Dataset = Field(title="Dataset")
-    col: Side = Field(title="The column to look up")
-    key: Side = Field(title="The column to find it in")
+    col: tuple[Side, ...] = Field(title="The columns to look up", min_length=1)
+    key: tuple[Side, ...] = Field(title="The columns to find them in", min_length=1)
     take: tuple[Name, ...] = Field(default=(), title="The columns to bring in; by default all others")
-    ignore_case: bool = Field(default=False, title="Ignore case in keys")
-    ignore_spaces: bool = Field(default=False, title="Ignore spaces in keys")
+    default: str = Field(default="", title="What they hold where there is no match")
 
     def summary(self) -> str:
-        return f"Look up {self.col.column} in {self.key.column} of {self.with_}"
+        ours, theirs = (listed(side.column for side in sides) for sides in (self.col, self.key))
+        return f"Look up {ours} in {theirs} of {self.with_}" + f", {self.fuzzy}% alike" * bool(self.fuzzy)
 
     @property
     def conditions(self) -> tuple[Condition, ...]:
-        return (Condition(self.col.column, "==", self.key),)
+        return tuple(Condition(ours.column, "==", theirs) for ours, theirs in zip(self.col, self.key, strict=False))
 
     def pairing(self, table: Table) -> Pairing:
-        check_side(self.col, CURRENT)
-        return Pairing(
-            table, self.with_, self.conditions, ignore_case=self.ignore_case, ignore_spaces=self.ignore_spaces
-        )
+        if len(self.col) != len(self.key):
+            raise PrepworkError("col and key must list as many columns.")
+        for side in self.col:
+            check_side(side, CURRENT)
+        return Pairing(table, self)
 
     def apply(self, table: Table) -> Table:
         pairing = self.pairing(table)
-        names = self.take or [name for name in pairing.other.names if name != self.key.column]
+        equal = [side.column for side in self.key[bool(self.fuzzy) :]]  # a fuzzy key shows what it matched
+        names = self.take or [name for name in pairing.other.names if name not in equal]
         taken = [column_of(pairing.other, self.with_, name) for name in dict.fromkeys(names)]
         if table.context.others.most_rows:
             pairing.keep_matching()
-        firsts = pairing.right.group_by(pairing.keys).agg(
-            pl.col(RIGHT, *(column.id for column in taken)).first(), times=pl.len()
+        result, scores = pairing.scored(pairing.result(pairing.best_matches([column.id for column in taken])))
+        missed = pl.col(RIGHT).is_null()
+        result = result.warn(pl.col("times") > 1, self._repeated).warn(
+            missed, lambda rows: f'{counted(rows, "row has", "rows have")} no match in "{self.with_}".'
         )
-        result = (
-            pairing.result(pairing.left.join(firsts, on=pairing.keys, how="left", maintain_order="left"))
-            .warn(pl.col("times") > 1, self._repeated)
-            .warn(
-                pl.col(RIGHT).is_null(),
-                lambda rows: f'{counted(rows, "row has", "rows have")} no match in "{self.with_}".',
-            )
-        )
-        result, free = result.freed([column.name for column in taken], giving_up=())
-        place = result.names.index(self.col.column) + 1
-        added = (replace(column, name=name) for column, name in zip(taken, free, strict=True))
+        if self.default:
+            result, filled = result.store([either(missed, Texts.of(self.default), column.cells) for column in taken])
+            taken = [replace(new, name=old.name) for new, old in zip(filled, taken, strict=True)]
+        result, free = result.freed([column.name for column in taken + scores], giving_up=())
+        place = max(result.names.index(side.column) for side in self.col) + 1
+        added = (replace(column, name=name) for column, name in zip(taken + scores, free, strict=True))
         return result.with_columns([*result.columns[:place], *added, *result.columns[place:]])
 
     def _repeated(self, rows: int) -> str:
-        return f'for {counted(rows, "row")} the key is repeated in "{self.with_}", and the first match was taken.'
+        why = "several values are equally alike" if self.fuzzy else "the key is repeated"
+        return f'for {counted(rows, "row")} {why} in "{self.with_}", and the first match was taken.'

@@ -28,6 +28,10 @@ Widget = Literal[
     "pattern",
     "type",
     "pair",
+    "value",
+    "branch",
+    "value branch",
+    "replacement",
     "part",
     "dataset",
     "wizard",
@@ -100,9 +104,27 @@ def _write_sort_key(key: SortKey) -> str:
 
 
 def _read_pair(node: Node, source: str) -> tuple[str, str]:
+    old, new = _two(node, "[old, 'new']")
+    return _read_name(old, source), _read_name(new, source)
+
+
+def _two(node: Node, example: str) -> tuple[Node, ...]:
     if not isinstance(node, Array) or len(node.items) != 2:
-        raise PrepworkError("a pair is needed here: [old, 'new'].")
-    return _read_name(node.items[0], source), _read_name(node.items[1], source)
+        raise PrepworkError(f"a pair is needed here: {example}.")
+    return node.items
+
+
+def _texts_of(nodes: Sequence[Node], whole: Node, source: str) -> list[str]:
+    return [source[node.start - whole.start : node.end - whole.start] for node in nodes]
+
+
+def _read_branch(node: Node, source: str) -> tuple[str, ...]:
+    return tuple(_texts_of(_two(node, "[condition, result]"), node, source))
+
+
+def _read_replacement(node: Node, source: str) -> tuple[str, ...]:
+    nodes = _two(node, "['old', 'new']")
+    return tuple(map(_read_text, nodes, _texts_of(nodes, node, source)))
 
 
 def _write_type(type: DataType) -> str:
@@ -126,6 +148,13 @@ Columns = tuple[Annotated[Selector, Syntax("column", _read_selector, _write_sele
 Parts = tuple[Annotated[Selector | Verbatim, Syntax("part", _read_part, _write_selector)], ...]
 Order = tuple[Annotated[SortKey, Syntax("order", _read_sort_key, _write_sort_key)], ...]
 Formula = Annotated[str, AfterValidator(_readable), Syntax("formula", lambda _, source: source, str)]
+# A formula too, but in a form a word that is none stands for itself.
+Value = Annotated[str, AfterValidator(_readable), Syntax("value", lambda _, source: source, str)]
+Branch = Annotated[tuple[Formula, Value], Syntax("branch", _read_branch, "[{0[0]},{0[1]}]".format)]
+ValueBranch = Annotated[tuple[Value, Value], Syntax("value branch", _read_branch, "[{0[0]},{0[1]}]".format)]
+Replacement = Annotated[
+    tuple[str, str], Syntax("replacement", _read_replacement, lambda p: f"[{quote(p[0])},{quote(p[1])}]")
+]
 Dataset = Annotated[str, Syntax("dataset", _read_name, quote_column)]
 Name = Annotated[str, AfterValidator(_named), Syntax("name", _read_name, quote)]
 Pair = Annotated[tuple[str, Name], Syntax("pair", _read_pair, lambda p: f"[{quote_column(p[0])},{quote(p[1])}]")]

@@ -6,7 +6,7 @@ from pydantic import Field
 
 from ..errors import PrepworkError
 from ..formulas import GroupScope
-from ..table import ORIGIN, Cells, Table
+from ..table import ORIGIN, Cells, Kind, Table, Texts
 from ..table.table import MOST_COLUMNS
 from ..wording import counted, listed
 from .aggregate import Aggregate
@@ -68,7 +68,7 @@ class Pivot(Step):
                         pl.when(here.any()).then(found).otherwise(pl.lit(empty[0], frame.select(cells.expr).dtypes[0]))
                     )
                 exprs.append(found.alias(f"p{len(new)}"))
-                new.append((f"{prefix}_{text}", cells.at(pl.col(f"p{len(new)}"))))
+                new.append((f"{prefix}_{text}", _apart(cells).at(pl.col(f"p{len(new)}"))))
         keys = [key.alias(f"key{i}") for i, key in enumerate(long.keys(group))] or [pl.col("slot").min().alias("key")]
         wide = frame.lazy().group_by(keys, maintain_order=True).agg(exprs)
         wide = wide.with_columns(pl.lit(None, dtype).alias(name) for name, dtype in ORIGIN.items())
@@ -81,3 +81,10 @@ class Pivot(Step):
         scope = GroupScope(table, group, self.value)
         values = [scope.keep(scope.cells(formula)) for formula in self.value]
         return scope.table, values
+
+
+def _apart(cells: Cells) -> Cells:
+    """A column that is text only because it mixes dates with names has more to say once they are apart."""
+    if isinstance(cells, Texts) and not cells.fixed and cells.type.kind is Kind.TEXT:
+        return Texts(cells.expr, habits=cells.known.habits)
+    return cells

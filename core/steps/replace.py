@@ -37,7 +37,7 @@ class Replace(Matching):
             replaced = matcher.replace(table.text(name), self.with_, every=bool(self.global_))
             written[name] = Texts.written(replaced, made_from=table.cells(name))
             if self.global_ is None and self.on:
-                table = table.warn(matcher.repeats(table.text(name)), _more_matches(name))
+                table = table.warn(matcher.count(table.text(name)) > 1, _more_matches(name))
         return table.overwrite(written)
 
 

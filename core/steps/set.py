@@ -18,16 +18,7 @@ class Set(Step):
 
     verb = "set"
     title = "Edit with formula"
-    known_as: ClassVar = (
-        "update",
-        "overwrite",
-        "trim",
-        "uppercase",
-        "lowercase",
-        "clean text",
-        "fill missing",
-        "format",
-    )
+    known_as: ClassVar = ("update", "overwrite", "fill missing", "replace missing")
 
     col: Columns = Field(title="Columns", min_length=1)
     value: Formula = Field(title="Formula", description="$col is the column being written.")

@@ -11,7 +11,7 @@ from pydantic import BaseModel, ConfigDict, Field
 from pydantic.alias_generators import to_camel
 
 from ..formulas import FUNCTIONS
-from ..formulas.nodes import Call, ColumnName, Node
+from ..formulas.nodes import Call, ColumnName, Node, Special
 from ..formulas.parser import parse_formula
 from ..formulas.registry import Function
 from ..table import Context, Table
@@ -63,6 +63,7 @@ class Step(BaseModel):
     known_as: ClassVar[tuple[str, ...]] = ()  # what people may search for
     wizard: ClassVar[str | None] = None  # the page that takes the place of its form
     form_defaults: ClassVar[dict[str, Any]] = {}  # where a form should start elsewhere than Wrangle does
+    labels: ClassVar[dict[str, str]] = {}  # for choices in its form; one with an empty label is left out
     not_in_form: ClassVar[tuple[str, ...]] = ()
 
     @classmethod
@@ -109,13 +110,14 @@ class Step(BaseModel):
 
     def from_context(self, context: Context) -> object:
         """What it reads from the run's context, for a sample's key. There, the clock ticks once a minute."""
-        return f"{context.now:%Y-%m-%d %H:%M}" if any(function.reads_clock for function in self.functions()) else None
+        clock = any(function.reads_clock for function in self.functions()) and f"{context.now:%Y-%m-%d %H:%M}"
+        return clock, [context.variables.get(node.name) for node in self._nodes() if isinstance(node, Special)]
 
     def functions(self) -> list[Function]:
         return [FUNCTIONS[node.name] for node in self._nodes() if isinstance(node, Call) and node.name in FUNCTIONS]
 
     def _nodes(self) -> Iterator[Node]:
-        return (node for formula in self._values("formula") for node in parse_formula(formula).walk())
+        return (node for formula in self._values("formula", "value") for node in parse_formula(formula).walk())
 
     def _values(self, *widgets: str) -> Iterator[Any]:
         for parameter in self.parameters():

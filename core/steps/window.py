@@ -18,7 +18,7 @@ class Window(Step):
 
     verb = "window"
     title = "Window"
-    known_as: ClassVar = ("fill down", "fill up", "previous row", "next row", "rank", "row number", "lag", "lead")
+    known_as: ClassVar = ("previous row", "next row", "lag", "lead", "difference to previous")
 
     value: tuple[Formula, ...] = Field(title="Formulas", min_length=1)
     group: Columns = Field(default=(), title="Group by")

@@ -72,7 +72,7 @@ class Connection(Settings):
 
     def failure(self, error: BaseException) -> PrepworkError:
         """What a driver said, less the password."""
-        said, password = " ".join(str(error).split()).rstrip(".") or type(error).__name__, self.password()
+        said, password = " ".join(str(error).split()).rstrip(".?") or type(error).__name__, self.password()
         said = said.replace(password, "…") if password else said
         lacks = not password and any(word in said.lower() for word in ("password", "credentials"))
         return PrepworkError(f'Connection "{self.name}": {said[:500]}.' + f" Set {self.password_variable}." * lacks)

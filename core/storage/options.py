@@ -43,12 +43,14 @@ class ReadOptions(Settings):
     # Text
     separator: str | None = None
     encoding: str | None = None
+    quotes: Literal["double", "backslash", "none"] = "double"  # how a quote inside a quoted cell is written
     widths: tuple[PositiveInt, ...] = ()  # of fixed-width columns
     # Text and sheets
     header_row: int | None = Field(default=None, ge=NO_HEADER)  # as numbered in the file
     header_rows: int | None = Field(default=None, ge=1, le=20)
     range: str | None = None
     keep_title: bool = False  # what stands above the header becomes a column
+    keep_blank_rows: bool = False
     # Workbooks
     sheet: str | tuple[str, ...] | None = None  # with a list or a *, they are stacked
     skip_sheets: tuple[str, ...] = ()

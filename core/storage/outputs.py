@@ -11,12 +11,13 @@ from pydantic import model_validator
 
 from ..errors import PrepworkError
 from ..table import Table
+from ..variables import Variables, filled, in_path
 from . import writers
 from .atomic import clear_drafts, replacing
 from .connections import Connections
 from .places import Place
 from .settings import Settings
-from .source import Source
+from .source import PathLike, Source, place_of
 from .stores import check_url, is_url, store
 
 
@@ -44,6 +45,9 @@ class Output(Settings):
 
     def __str__(self) -> str:
         return self.path or f"{self.table} in {self.connection}"
+
+    def resolved(self, variables: Variables, under: PathLike = ".") -> "Output":
+        return self.but(path=place_of(filled(self.path, variables), under)) if self.path else self
 
     @property
     def is_local(self) -> bool:
@@ -79,7 +83,7 @@ def _check_not_in(location: str, source: Source) -> None:
     ):
         raise PrepworkError(f"Cannot write {location}: it is a source, and sources are never changed.")
     for place in source.places:
-        if Place(place).would_read(location):
+        if Place(filled(place, in_path(place) | dict(source.variables))).would_read(location):
             raise PrepworkError(f"Cannot write {location}: it would be read as part of the source {place}.")
 
 

@@ -96,7 +96,7 @@ class Place:
             raise SourceMissingError(f"No file {'matches' if self._split[1] else 'to read is at'} {self.text}.")
         if len(chosen) > MOST_FILES:
             raise PrepworkError(f"{self.text} matches {len(chosen):,} files, and the limit is {MOST_FILES:,}.")
-        left_out = sorted(set(names) - set(chosen))
+        left_out = sorted(name for name in set(names) - set(chosen) if extension(name))
         notes = {chosen[0]: [f"beside it, left out as not data: {listed(left_out)}."]} if left_out else {}
         for name in filter(pattern.is_ambiguous, chosen):
             taken = listed(f'{part} is "{text}"' for part, text in (pattern.parts(name) or {}).items())

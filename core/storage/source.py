@@ -10,6 +10,7 @@ from pathlib import Path
 from uuid import uuid4
 
 from ..errors import PrepworkError
+from ..variables import Variables, filled
 from .connections import Connection, Connections
 from .options import ReadOptions
 from .places import File, Place
@@ -39,6 +40,7 @@ class Source:
     imported: datetime | None = None
     # A database cannot say whether it has changed. What was fetched serves only those who ask with the same token.
     as_of: str = field(default_factory=lambda: uuid4().hex, compare=False)
+    variables: Variables = field(default_factory=dict)  # for its places
 
     def __post_init__(self) -> None:
         if bool(self.places) == self.options.is_database:
@@ -60,7 +62,7 @@ class Source:
         if self.options.is_database:
             return [File(f"{DATABASE}{self.options.connection}/{self.options.table or 'query'}")]
         found: list[File] = []
-        for text in self.places:
+        for text in (filled(place, self.variables) for place in self.places):
             place = Place(text, self.connection if is_url(text) else None)
             seen = set() if place.is_one_file else {file.location for file in found}  # patterns may overlap
             found += [file for file in place.files(self.as_of) if file.location not in seen]

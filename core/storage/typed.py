@@ -17,7 +17,7 @@ def typed_cells(table: Table, holds: Callable[[Cells], pl.Expr] | None = None) -
     counts = (
         pl.struct(
             mismatched=(column.cells.expr.is_not_null() & read.expr.is_null()).sum(),
-            beyond=(read.expr.is_not_null() & ~holds(read)).sum() if holds else 0,
+            beyond=(read.expr.is_not_null() & (_too_fine(column.cells) | (~holds(read) if holds else False))).sum(),
         ).alias(column.id)
         for column, read in zip(table.columns, values, strict=True)
     )
@@ -25,13 +25,21 @@ def typed_cells(table: Table, holds: Callable[[Cells], pl.Expr] | None = None) -
     notes = []
     for column, read, found in zip(table.columns, values, table.frame.select(counts).collect().row(0), strict=True):
         kind, count = column.cells.type.kind, found["mismatched"] or found["beyond"]
-        cells.append(Texts(column.cells.text(), TEXT) if count or kind.family is Kind.TEXT else read)
+        if isinstance(column.cells, Texts) and column.cells.floating and kind is Kind.NUMBER and not count:
+            read = Numbers(column.cells.expr.cast(pl.Float64), scale=None)
+        cells.append(Texts(column.cells.text(), TEXT) if count else read)
         if count:
             why = f"not {kind.noun}" if found["mismatched"] else "more than this format holds exactly"
             notes.append(
                 f'"{column.name}" is written as text, because {counted(count, "value is", "values are")} {why}.'
             )
     return cells, notes
+
+
+def _too_fine(cells: Cells) -> pl.Expr:
+    """Times are held to the microsecond."""
+    is_time = isinstance(cells, Texts) and cells.type.kind is Kind.DATETIME
+    return cells.text().str.contains(r":[0-9]{2}\.[0-9]{6}0*[1-9]") if is_time else pl.lit(False)
 
 
 def typed(table: Table) -> tuple[pl.LazyFrame, list[str]]:

@@ -76,11 +76,11 @@ def _inert(cells: Cells) -> pl.Expr:
 def _write_json_lines(table: Table, target: Path) -> list[str]:
     """Put together as text, since Polars would write an exact number as a string."""
     cells, notes = typed_cells(table)
-    pieces: list[pl.Expr] = []
-    for name, values in zip(table.names, cells, strict=True):
-        text = values.text() if isinstance(values, Numbers | Booleans) else json_text.encoded(values.text())
-        pieces += [pl.lit(("," if pieces else "{") + json_text.dumps(name) + ":"), text.fill_null("null")]
-    lines = table.frame.select(pl.concat_str(*pieces, pl.lit("}")))
+    entries = {
+        name: values.text() if isinstance(values, Numbers | Booleans) else json_text.as_json(values)
+        for name, values in zip(table.names, cells, strict=True)
+    }
+    lines = table.frame.select(json_text.object_of(entries))
     lines.sink_csv(target, include_header=False, quote_style="never")
     return notes
 

@@ -115,13 +115,14 @@ def rounded(a: Numbers, places: int, cut: Cut = _half_away_from_zero) -> Numbers
     return Numbers(cut(a.expr, places).cast(exact_dtype(a.digits + 1, places)), a.digits + 1, places)
 
 
+def summable(a: Numbers) -> Numbers:
+    """In a type that holds any sum of them. If their total size would not fit even so, all are missing."""
+    (a,) = aligned([a], spare_digits=_ROW_COUNT_DIGITS)
+    return a.at(pl.when(a.real().abs().sum() < 10.0**a.digits * (1 - 1e-12)).then(a.expr)) if a.guarded else a
+
+
 def total(a: Numbers) -> Numbers:
     """The sum of a group, missing if it has no numbers."""
-    (a,) = aligned([a], spare_digits=_ROW_COUNT_DIGITS)
-    has_sum = a.expr.count() > 0
-    if a.scale is None:
-        return Numbers.floats(pl.when(has_sum).then(a.expr.sum()))
-    if not a.guarded:
-        return a.at(pl.when(has_sum).then(a.expr.sum()))
-    fits = a.real().abs().sum() < 10.0**a.digits * (1 - 1e-12)
-    return a.at(pl.when(has_sum & fits).then(pl.when(fits).then(a.expr).sum()))
+    a = summable(a)
+    found = pl.when(a.expr.count() > 0).then(a.expr.sum())
+    return Numbers.floats(found) if a.scale is None else a.at(found)

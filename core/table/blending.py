@@ -102,6 +102,6 @@ def either(condition: pl.Expr, then: Cells, otherwise: Cells) -> Cells:
 
 def shared_kind(a: Cells, b: Cells) -> Kind | None:
     """What two sides are compared as, if not as text."""
-    kinds = [cells.type.kind.family for cells in (a, b) if cells.type.kind is not Kind.TEXT]
+    kinds = [cells.type.kind.family for cells in (a, b) if cells.type.kind.family is not Kind.TEXT]
     kinds.sort(key=lambda kind: kind is not Kind.BOOLEAN)  # so that a column of 1 and 0 can equal true
     return next((kind for kind in kinds if a.reads_as(kind) and b.reads_as(kind)), None)

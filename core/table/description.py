@@ -34,7 +34,7 @@ def _describe(cells: Cells) -> Description:
         case Texts():
             settled = cells.declared or cells.known.inference.settled
             type, habits = cells.type.words if settled else None, asdict(cells.known.habits)
-            return {"as": "text", "type": type, "fixed": cells.fixed, "habits": habits}
+            return {"as": "text", "type": type, "fixed": cells.fixed, "habits": habits, "floating": cells.floating}
         case Numbers():
             return {"as": "number", "digits": cells.digits, "scale": cells.scale}
         case Moments():
@@ -49,7 +49,8 @@ def _restore(cells: Description, frame: pl.LazyFrame, expr: pl.Expr) -> Cells:
         case "text":
             declared = DataType.named(cells["type"]) if cells["type"] else None
             habits = Habits(**cells.get("habits", {}))
-            return Texts(expr, declared, cells["fixed"], evidence=Evidence(frame, expr, None, habits))
+            evidence = Evidence(frame, expr, None, habits)
+            return Texts(expr, declared, cells["fixed"], floating=cells.get("floating", False), evidence=evidence)
         case "number":
             return Numbers(expr, cells["digits"], cells["scale"])
         case "moment":

@@ -6,12 +6,13 @@ from dataclasses import dataclass
 
 from .date_formats import ISO_DAY, ISO_TIME
 from .number_formats import number_format
+from .semantic import STATE
 from .tally import VALUE, Tally
-from .types import BOOLEAN, DATETIME, FALSE_WORDS, NUMBER, TEXT, TRUE_WORDS, DataType, Kind
+from .types import BOOLEAN, DATETIME, FALSE_WORDS, NUMBER, TEXT, TRUE_WORDS, DataType, Kind, read_boolean
 
 _ENOUGH = 0.9
 _WORTH_TRYING = 0.3  # of a spread-out look at the column
-_CODE = r"^\s*(?:0[0-9]+|[0-9]{39,})\s*$"  # leading zeros, or too long to be exact
+_CODE = r"^\s*(?:0[0-9]+|[0-9]{39,}|\+[0-9]{9,}|[0-9]+E[0-9]+)\s*$"  # 007, too long to be exact, a phone, 12E3
 _SYMBOLS = "$€£¥₹%"
 _POINT_CURRENCIES = ("$", "£", "¥", "₹")
 _NUMBER_LAYOUTS = ("#,##0.00", "#.##0,00", "# ##0,00", "# ##0.00", "#'##0.00")
@@ -32,6 +33,19 @@ _DAY_ORDERS = {
     "4M1": ["yyyy MMM dd"],
     "M4": ["MMM yyyy"],
 }
+# What must be seen before a form is tried. A file's name, a code of ten digits or a few initials are not enough.
+_SIGNS = {
+    Kind.ARRAY: re.compile(r"\s*\["),
+    Kind.OBJECT: re.compile(r"\s*\{"),
+    Kind.EMAIL: re.compile(r"[^@ ]+@"),
+    Kind.URL: re.compile(r"https?://|www\."),
+    Kind.IP_ADDRESS: re.compile(r"(?:\d+\.){3}\d+$"),
+    Kind.SSN: re.compile(r"\d{3}-\d\d-\d{4}$"),
+    Kind.PHONE: re.compile(r"\+\d|\(\d{3}\)|\d{3}[-.]\d{3}[-.]\d{4}$"),
+    Kind.ZIP_CODE: re.compile(r"\d{5}-\d{4}$"),
+    Kind.GENDER: re.compile(r"(?i)(?:fe)?male$"),
+    Kind.STATE: re.compile(f"(?:{STATE})$"),
+}
 
 
 @dataclass(frozen=True)
@@ -48,7 +62,7 @@ class Habits:
 
     decimal: str | None = None  # the mark, if a person gave it
     first: str | None = None  # day or month, likewise
-    commas_elsewhere: bool = False  # its other numbers have decimal commas
+    commas_elsewhere: bool = False  # its other numbers have decimal commas, or semicolons part its cells
 
     def allow(self, type: DataType) -> bool:
         """Whether a type that was inferred earlier agrees with what a person has said since."""
@@ -66,12 +80,24 @@ def infer(values: Tally, habits: Habits) -> Inference:
     if sum(bool(_NUMBER_LIKE.fullmatch(text)) for text in seen) >= enough and (found := _number(values, habits)):
         return found
     if sum(text.lower() in TRUE_WORDS + FALSE_WORDS for text in seen) >= enough:
-        total, truths = values.count(BOOLEAN.fits(VALUE))
-        if truths >= total * _ENOUGH:
+        truth, spelled_out = read_boolean(VALUE), VALUE.str.to_lowercase().is_in(["true", "false"])
+        total, yes, no, sure = values.count(truth.fill_null(False), ~truth.fill_null(True), spelled_out)
+        if yes + no >= total * _ENOUGH and (sure or (yes and no)):  # F or NO alone may well be a sex or a country
             return Inference(BOOLEAN)
     dates = Counter(candidate for text in seen for candidate in _date_types(text))
     candidates = [candidate for candidate, count in dates.items() if count >= enough]
-    return _date(values, candidates, habits) if candidates else Inference()
+    return _date(values, candidates, habits) if candidates else _with_a_form(values)
+
+
+def _with_a_form(values: Tally) -> Inference:
+    seen = values.seen
+    for kind, sign in _SIGNS.items():
+        shown = list(filter(sign.match, seen))
+        if len(shown) >= len(seen) * _WORTH_TRYING and len(set(shown)) >= (3 if kind is Kind.STATE else 1):
+            total, fitting = values.count(DataType(kind).fits(VALUE))
+            if fitting >= total * _ENOUGH:
+                return Inference(DataType(kind))
+    return Inference()
 
 
 def _fitting(values: Tally, candidates: list[DataType]) -> tuple[int, dict[DataType, int]]:
@@ -102,12 +128,12 @@ def _number(values: Tally, habits: Habits) -> Inference | None:
 
 
 def _plain(values: Tally, habits: Habits) -> Inference:
-    """`1.234` is a decimal, unless the numbers beside it have decimal commas."""
+    """`1.234` is a decimal, unless its source shows signs of decimal commas."""
     comma = DataType(Kind.NUMBER, _NUMBER_LAYOUTS[1])
     if habits.commas_elsewhere and not habits.decimal and not _settles(values, NUMBER, comma):
         open_case = values.example(comma.fits(VALUE) & VALUE.str.contains(".", literal=True))
         if open_case:
-            doubt = f'has values such as "{open_case}", whose point may mark thousands or decimals'
+            doubt = f'has values such as "{open_case}", whose point may mark thousands, but is taken for decimals'
             return Inference(TEXT, False, doubt, (("Thousands", comma), ("Decimals", NUMBER)))
     return Inference(NUMBER)
 

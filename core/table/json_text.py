@@ -1,6 +1,7 @@
 """JSON in and out with nothing lost: numbers stay as they were written, and a repeated key keeps both values."""
 
 import json
+from collections.abc import Iterable, Mapping
 from json.encoder import encode_basestring
 from typing import Any
 
@@ -8,6 +9,8 @@ import polars as pl
 
 from ..errors import PrepworkError
 from ..matching import distinct_names
+from .cells import Cells
+from .types import Kind
 
 DEEPEST = 100
 
@@ -56,3 +59,29 @@ def encoded(values: pl.Expr) -> pl.Expr:
     """Text, lists or structs as JSON. Missing stays missing."""
     inside = pl.struct(v=values).struct.json_encode().str.slice(len('{"v":')).str.strip_suffix("}")
     return pl.when(values.is_not_null()).then(inside)
+
+
+def loads(text: str) -> Any:
+    """None if it is not JSON."""
+    try:
+        return DECODER.decode(text)
+    except (ValueError, RecursionError):
+        return None
+
+
+def as_json(cells: Cells) -> pl.Expr:
+    """Cells as elements: strings, except that arrays and objects stay nested. Missing stays missing."""
+    text = cells.text()
+    if cells.type.kind not in (Kind.ARRAY, Kind.OBJECT):
+        return encoded(text)
+    compact = text.str.replace_all(r'("(?:[^"\\]|\\.)*")|\s+', "$1")
+    return pl.when(cells.type.fits(text)).then(compact).otherwise(encoded(text))
+
+
+def array_of(elements: Iterable[pl.Expr]) -> pl.Expr:
+    return "[" + pl.concat_str([element.fill_null("null") for element in elements] or [pl.lit("")], separator=",") + "]"
+
+
+def object_of(entries: Mapping[str, pl.Expr]) -> pl.Expr:
+    pairs = (f"{dumps(key)}:" + value.fill_null("null") for key, value in entries.items())
+    return "{" + pl.concat_str(pairs, separator=",") + "}"

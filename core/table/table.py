@@ -47,6 +47,7 @@ class Context:
     now: datetime = field(default_factory=lambda: datetime.now(UTC))
     user: str = ""
     imported: Mapping[str, datetime] = field(default_factory=dict)  # when each source file was, by its path
+    variables: Mapping[str, str] = field(default_factory=dict)
     others: Others = field(default_factory=Others)
 
 
@@ -56,6 +57,7 @@ class Finding:
 
     count: pl.LazyFrame
     message: Callable[[int], str]
+    rows: "Callable[[], Table] | None" = None  # those that it counts
 
 
 @dataclass(frozen=True)
@@ -150,6 +152,13 @@ class Table:
         id = f"c{self.ids_used}"
         return replace(self, frame=self.frame.with_columns(expr.alias(id)), ids_used=self.ids_used + 1), pl.col(id)
 
+    def exploded(self, *lists: pl.Expr) -> tuple["Table", list[pl.Expr]]:
+        """A row for each element of the lists, and those elements. An empty or a missing list keeps its row."""
+        ids = [f"c{self.ids_used + offset}" for offset in range(len(lists))]
+        frame = self.frame.with_columns(expr.alias(id) for expr, id in zip(lists, ids, strict=True))
+        frame = frame.explode(ids, empty_as_null=True, keep_nulls=True)
+        return replace(self, frame=frame, ids_used=self.ids_used + len(ids), numbered=False), list(map(pl.col, ids))
+
     def with_columns(self, columns: Iterable[Column]) -> "Table":
         """Exactly these columns, in this order."""
         columns = tuple(columns)
@@ -185,12 +194,13 @@ class Table:
         kept = [column for column in self.columns[:place] if column.name != instead_of]
         return table.with_columns([*kept, *added, *self.columns[place:]])
 
-    def overwrite(self, new: Mapping[str, Cells]) -> "Table":
+    def overwrite(self, new: Mapping[str, Cells], *, keeping_types: bool = True) -> "Table":
         """Replace columns in place. Text keeps a type that a person set; otherwise it is inferred again."""
         written = []
         for name, cells in new.items():
             old = self.cells(name)
-            if isinstance(old, Texts) and old.fixed and isinstance(cells, Texts) and not _has_format(cells):
+            is_fixed = keeping_types and isinstance(old, Texts) and old.fixed
+            if is_fixed and isinstance(cells, Texts) and not _has_format(cells):
                 cells = cells.typed(old.type, fixed=True)
             written.append(cells)
         table, stored = self.store(written)
@@ -238,7 +248,8 @@ class Table:
 
     def warn(self, rows: pl.Expr, message: Callable[[int], str]) -> "Table":
         """Report how many rows the condition holds for, if any."""
-        return replace(self, findings=(*self.findings, Finding(self.frame.select(rows.sum()), message)))
+        finding = Finding(self.frame.select(rows.sum()), message, (lambda: self.filter(rows)) if self.columns else None)
+        return replace(self, findings=(*self.findings, finding))
 
 
 def _has_format(cells: Texts) -> bool:

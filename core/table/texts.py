@@ -116,6 +116,7 @@ class Evidence:
 class Texts(Cells):
     declared: DataType | None = None  # else inferred, when first needed
     fixed: bool = False  # a person declared it, so it outlasts steps that rewrite the cells
+    floating: bool = field(default=False, kw_only=True)  # its source held floats, and so will a typed output
     made_from: Cells | None = field(default=None, kw_only=True)  # the column that a step rewrote into these
     habits: Habits | None = field(default=None, kw_only=True)  # of the source that these come straight from
     evidence: Evidence | None = field(default=None, kw_only=True)  # the table supplies it on storing the cells

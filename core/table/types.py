@@ -11,6 +11,7 @@ from ..matching import did_you_mean
 from ..wording import listed
 from .date_formats import date_format, from_vendor_letters, read_iso
 from .number_formats import INTEGER, PLAIN, number_format
+from .semantic import FORMS, passes_luhn
 
 TRUE_WORDS = ["true", "t", "yes", "y", "on", "1"]
 FALSE_WORDS = ["false", "f", "no", "n", "off", "0"]
@@ -24,28 +25,59 @@ class Kind(StrEnum):
     NUMBER = "Float"
     BOOLEAN = "Bool"
     DATETIME = "Datetime"
+    ARRAY = "Array"
+    OBJECT = "Map"
+    EMAIL = "Emailaddress"
+    URL = "Url"
+    IP_ADDRESS = "Ipaddress"
+    PHONE = "Phone"
+    ZIP_CODE = "Zipcode"
+    STATE = "State"
+    SSN = "SSN"
+    CREDIT_CARD = "Creditcard"
+    GENDER = "Gender"
+    HTTP_CODE = "Httpcodes"
 
     @property
     def label(self) -> str:
-        return {"String": "Text", "Float": "Number", "Bool": "True/false", "Datetime": "Date/time"}.get(self, "Integer")
+        return _LABELS.get(self, self.value)
 
     @property
     def noun(self) -> str:
         nouns = {"String": "text", "Float": "a number", "Bool": "true or false", "Datetime": "a date"}
-        return nouns.get(self, "a whole number")
+        return (nouns | {"Integer": "a whole number", "Array": "an array", "Map": "an object"}).get(self, "text")
 
     @property
     def family(self) -> "Kind":
-        """Integers are numbers."""
-        return Kind.NUMBER if self is Kind.INTEGER else self
+        """Integers are numbers. Arrays, addresses and codes are text that has a form."""
+        if self in (Kind.BOOLEAN, Kind.DATETIME):
+            return self
+        return Kind.NUMBER if self in (Kind.INTEGER, Kind.NUMBER) else Kind.TEXT
 
 
+_LABELS = {
+    Kind.TEXT: "Text",
+    Kind.NUMBER: "Number",
+    Kind.BOOLEAN: "True/false",
+    Kind.DATETIME: "Date/time",
+    Kind.OBJECT: "Object",
+    Kind.EMAIL: "Email address",
+    Kind.URL: "URL",
+    Kind.IP_ADDRESS: "IP address",
+    Kind.PHONE: "Phone number",
+    Kind.ZIP_CODE: "Zip code",
+    Kind.STATE: "US state",
+    Kind.CREDIT_CARD: "Credit card",
+    Kind.HTTP_CODE: "HTTP code",
+}
 _KINDS = {kind.lower(): kind for kind in Kind} | {
     "text": Kind.TEXT,
     "decimal": Kind.NUMBER,
     "number": Kind.NUMBER,
     "boolean": Kind.BOOLEAN,
     "date": Kind.DATETIME,
+    "object": Kind.OBJECT,
+    "email": Kind.EMAIL,
 }
 
 
@@ -70,7 +102,9 @@ class DataType:
         name, *formats = words or [""]
         kind = _KINDS.get(name.lower())
         if kind is None:
-            raise PrepworkError(f'no type "{name}".{did_you_mean(name, Kind) or f" The types are {listed(Kind)}."}')
+            raise PrepworkError(
+                f'no type "{name}".{did_you_mean(name, Kind) or f" The types are {listed(Kind, most=20)}."}'
+            )
         if len(formats) > 1:
             return cls(kind, from_vendor_letters(formats[-1]))
         return cls(kind, *formats)
@@ -94,6 +128,12 @@ class DataType:
                 return date_format(self.format).read(text).is_not_null()
             case Kind.DATETIME:
                 return read_iso(text, "datetime").is_not_null() | read_iso(text, "time").is_not_null()
+        if self.kind in (Kind.ARRAY, Kind.OBJECT):
+            opened = pl.when(text.str.contains(r"^\s*\[" if self.kind is Kind.ARRAY else r"^\s*\{")).then(text)
+            return opened.str.json_path_match("$").is_not_null()
+        if self.kind in FORMS:
+            fits = text.str.contains(f"^(?:{FORMS[self.kind]})$").fill_null(False)
+            return fits & passes_luhn(text) if self.kind is Kind.CREDIT_CARD else fits
         return text.is_not_null()
 
     def plain_number(self, text: pl.Expr) -> pl.Expr:
@@ -122,3 +162,5 @@ TEXT = DataType(Kind.TEXT)
 NUMBER = DataType(Kind.NUMBER)
 BOOLEAN = DataType(Kind.BOOLEAN)
 DATETIME = DataType(Kind.DATETIME)
+ARRAY = DataType(Kind.ARRAY)
+OBJECT = DataType(Kind.OBJECT)

@@ -140,7 +140,7 @@ def queue_tasks(parts: Parts, session: Session, entries: Mapping[int, list[str]]
         if publish_edits or not branch.versions:
             edits[branch.id] = lineages.versions(lineage)
         if not branch.versions:  # so that first runs, too, are in order
-            branch.reads = sorted({*map(int, edits[branch.id]), *lineages.roots(lineage)})
+            branch.reads = sorted({*map(int, edits[branch.id]), *dict(lineages.roots(lineage))})
     return queue_refresh(session, parts.home, branches, parts.user, edits=edits)
 
 

@@ -11,14 +11,16 @@ from ..engine.lineage import Lineage
 from ..engine.samples import Sample
 from ..engine.staging import Survey
 from ..errors import ConflictError, PrepworkError, StepError
-from ..insight.view import Effect, effect
+from ..insight.view import Effect, View, effect
 from ..jobs.lineages import Lineages, freeze, recipe_of
 from ..matching import respelled
 from ..recipes.recipe import SOURCE, Entry, Recipe
+from ..recipes.rewriting import rewritten
 from ..recipes.wrangle import parse_step, write_step
 from ..steps import Step
 from ..steps.rename import Rename
 from ..storage.source import Source
+from ..wording import listed
 from .breakage import what_took
 from .links import find_named, make_current, new_generated, new_wrangled, refuse_circles, save_version
 from .naming import Names
@@ -116,7 +118,7 @@ class Editor:
             lineages = Lineages(session, self._parts.home)
             old = lineages.of(self.id)
             refuse_circles(session, fetch(session, Dataset, self.id), old.recipe, input_id)
-            new = replace(old, input=lineages.as_input(input_id), recipe=old.recipe.thawed())
+            new = replace(old, input=lineages.as_input(input_id, old.variables), recipe=old.recipe.thawed())
         return compare_sources(self._parts.samples, old, new)
 
     def names(self) -> Names:
@@ -134,7 +136,32 @@ class Editor:
         """The recipe as text, with its frozen types."""
         return self._lineage().recipe.to_wrangle()
 
+    def flagged(self, index: int, warning: str) -> View:
+        """The sample's rows that a warning of step `index` counts."""
+        return self._parts.samples.flagged(self._lineage(), index, warning)
+
+    def flagged_by(self, step: Step, at: int | None, datasets: Chosen, warning: str) -> View:
+        """The same for a step that is being previewed."""
+        lineage = self.lineage_with(step, at, datasets)
+        return self._parts.samples.flagged(lineage, len(lineage.recipe.entries) - 1, warning)
+
     # Changing
+
+    def rewrite(self, text: str) -> list[str]:
+        """Replace all steps by those of a text, as one change. Returns notes for the user."""
+        self._settle_types()
+        with self._parts.catalog.writing() as session:
+            dataset = self._current(session)
+            old = recipe_of(session, dataset.version_id)
+            new, foreign = rewritten(old, text)
+            for entry in new.entries:
+                if not old.datasets.keys() >= set(entry.datasets) or old.index(entry.id) is None:
+                    new = replace(new, datasets={**new.datasets, **self._bind(session, dataset, new, entry, _NONE)})
+            if new != old:
+                save_version(session, dataset, new, dataset.input_id or 0, self._parts.user)
+                self._changed(dataset, undone=[])
+        why = "were inferred from other data, and are not taken. To set one, leave out inferred: true"
+        return [f"The types that the text gives {listed(foreign)} {why}."] * bool(foreign)
 
     def add(self, step: Step | str, at: int | None = None, datasets: Chosen = _NONE) -> str:
         """At the end, or so that it becomes step `at`. One that does not fit the data is refused. Returns its id."""

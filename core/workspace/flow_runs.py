@@ -15,14 +15,18 @@ from ..storage import outputs
 from ..storage.options import ReadOptions
 from ..storage.outputs import Output
 from ..storage.source import Source, place_of
+from ..variables import Given, check_known, checked, in_path
 from .standalone import PathLike, source_of
 
 
 class Resolved:
     """A flow file's datasets as lineages. A generated one has a batch from each Branch Out into it."""
 
-    def __init__(self, file: FlowFile, data: Path, home: Home) -> None:
-        self._file, self._home = file, home
+    def __init__(self, file: FlowFile, data: Path, home: Home, variables: Given = None) -> None:
+        self._file, self._home, given = file, home, checked(variables or {})
+        in_paths = {name: "" for s in file.sources.values() for place in s.files for name in in_path(place)}
+        check_known(given, in_paths | checked(file.variables))
+        self.variables = checked(file.variables) | given
         self.sources = {name: self._source(name, data) for name in file.sources}
         self._recipes = {name: self._recipe(name) for name in file.datasets}
         self._tasks: dict[str, list[tuple[str, int]]] = {name: [] for name in file.generated}
@@ -53,7 +57,7 @@ class Resolved:
             read = [other for entry in recipe.entries for other in entry.step.datasets()]
             others = {other: self.lineage([*path, section.names.get(other, other)]) for other in read}
             upstream = self.sources.get(section.source) or self.lineage([*path, section.source])
-            self.wrangled[name] = Lineage(upstream, recipe, name, others=others)
+            self.wrangled[name] = Lineage(upstream, recipe, name, others=others, variables=self.variables)
         if name in self._tasks and name not in self.generated:
             parts = tuple(self.lineage([*path, writer]).branch_at(index) for writer, index in self.tasks_into(name))
             self.generated[name] = Lineage(Batches(parts), name=name)
@@ -70,7 +74,9 @@ class Resolved:
     def _source(self, name: str, data: Path) -> Source:
         section = self._file.sources[name]
         try:
-            return source_of(section.files, ReadOptions.model_validate(section.options), self._home, under=data)
+            return source_of(
+                section.files, ReadOptions.model_validate(section.options), self._home, self.variables, data
+            )
         except PrepworkError as error:
             raise PrepworkError(f"At sources.{name}: {error}") from None
 
@@ -89,12 +95,21 @@ class Resolved:
 
 
 def run_flow_file(
-    path: PathLike, data: PathLike | None = None, out: PathLike = ".", *, progress: Progress = silent
+    path: PathLike,
+    data: PathLike | None = None,
+    out: PathLike = ".",
+    *,
+    variables: Given = None,
+    progress: Progress = silent,
 ) -> dict[Path | str, Report]:
     """Write each output of a flow file, its files under `out`. Its sources are under `data`, by default beside it."""
     file, folder, home = FlowFile.read(Path(path)), Path(out).resolve(), Home.at()
-    resolved = Resolved(file, Path(data or Path(path).parent), home)
-    wanted = [(name, _under(folder, o)) for name in file.datasets | file.generated for o in resolved.outputs(name)]
+    resolved = Resolved(file, Path(data or Path(path).parent), home, variables)
+    wanted = [
+        (name, _under(folder, o.resolved(resolved.variables, folder)))
+        for name in file.datasets | file.generated
+        for o in resolved.outputs(name)
+    ]
     if not wanted or len({str(output) for _, output in wanted}) < len(wanted):
         raise PrepworkError(f"{path} must name at least one output, and none twice.")
     for _, output in wanted:

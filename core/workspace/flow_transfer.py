@@ -1,6 +1,6 @@
 """Flows to flow files and back, and copies of flows."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
@@ -9,7 +9,8 @@ from sqlmodel import Session, col, select
 
 from ..catalog.catalog import added, fetch
 from ..catalog.tables import Branch, Dataset, DatasetKind, Flow, Link
-from ..jobs.lineages import batches_of, recipe_of
+from ..errors import PrepworkError
+from ..jobs.lineages import batches_of, recipe_of, variables_of
 from ..matching import distinct_names
 from ..recipes.flow_file import DatasetSection, FlowFile, GeneratedSection, SourceSection
 from ..recipes.recipe import Recipe
@@ -18,6 +19,7 @@ from ..storage.names import file_name
 from ..storage.outputs import Output
 from ..storage.patterns import has_wildcards
 from ..storage.stores import is_url
+from ..variables import with_defaults
 from .flow_runs import Resolved
 from .flows import datasets_of, new_flow
 from .links import new_generated, new_wrangled, save_version
@@ -32,7 +34,7 @@ def export_flow(parts: Parts, flow_id: int) -> str:
         names = dict(zip(datasets, distinct_names([d.name for d in datasets.values()], "{} {}", 2), strict=True))
         outputs = dict(zip(names, distinct_names(map(file_name, names.values())), strict=True))
         files = _short_names([parts.home.place(file) for dataset in datasets.values() for file in dataset.files])
-        file = FlowFile(name=flow.name, sources={}, datasets={})
+        file = FlowFile(name=flow.name, variables=_variables(session, datasets.values()), sources={}, datasets={})
         links = session.exec(select(Link).where(col(Link.dataset_id).in_(datasets))).all()
         passes_on = {link.dataset_id if link.writes else link.other_id for link in links}
         for id, dataset in datasets.items():
@@ -67,9 +69,13 @@ def import_flow(parts: Parts, text: str | bytes, data: Path) -> Flow:
     resolved = Resolved(file, data, parts.home)  # checks it all first
     with parts.catalog.writing() as session:
         flow, made = new_flow(session, file.name or "Imported flow", user), {}
+        flow.variables = resolved.variables
         for name, source in resolved.sources.items():
             dataset = Dataset(kind=DatasetKind.IMPORTED, name=checked_name(name, "dataset"), created_by=user)
-            dataset.files, dataset.options = list(source.places), source.options.given()
+            dataset.files, dataset.options = (
+                [with_defaults(p, resolved.variables) for p in source.places],
+                source.options.given(),
+            )
             made[name] = added(session, dataset)
         for name in resolved.generated:
             made[name] = new_generated(session, flow.id, "", name, user)
@@ -94,6 +100,7 @@ def copy_flow(parts: Parts, flow_id: int) -> Flow:
     """Its recipes, with empty generated datasets of their own. Branch Outs into other flows are disabled."""
     with parts.catalog.writing() as session:
         flow = new_flow(session, f"{fetch(session, Flow, flow_id).name} copy", parts.user)
+        flow.variables = fetch(session, Flow, flow_id).variables
         originals = datasets_of(session, flow_id)
         copies = {
             d.id: new_wrangled(session, d.input_id, flow.id, d.name, parts.user)
@@ -145,6 +152,14 @@ def _writers_in_order(session: Session, target_id: int) -> list[int]:
     branches = (session.get(Branch, batch.branch_id or 0) for batch in batches_of(session, target_id))
     first = [branch.dataset_id for branch in branches if branch and branch.dataset_id in writers]
     return list(dict.fromkeys([*first, *sorted(writers)]))
+
+
+def _variables(session: Session, datasets: Iterable[Dataset]) -> dict[str, str]:
+    found: dict[str, str] = {}
+    for name, value in (variable for dataset in datasets for variable in variables_of(session, dataset).items()):
+        if found.setdefault(name, value) != value:
+            raise PrepworkError(f'The flows that this one reads give "{name}" other values, and a file holds one.')
+    return found
 
 
 def _portable(output: Output) -> str | dict[str, Any]:

@@ -1,5 +1,7 @@
 """Flows: datasets that work together."""
 
+from collections.abc import Mapping
+
 from sqlmodel import Session, col, func, select
 
 from ..catalog.catalog import added, fetch
@@ -9,6 +11,7 @@ from ..jobs.lineages import Lineages
 from ..jobs.notifying import check_addresses
 from ..jobs.schedules import next_time, results_of
 from ..matching import did_you_mean, free_name
+from ..variables import checked
 from .deleting import Loss, delete_datasets, loss_of
 from .parts import Parts, checked_name
 
@@ -31,6 +34,11 @@ class Flows:
         """A name that is taken gets a number."""
         with self._parts.catalog.writing() as session:
             return new_flow(session, name, self._parts.user)
+
+    def set_variables(self, flow_id: int, variables: Mapping[str, object]) -> None:
+        """In place of those that it has."""
+        with self._parts.catalog.writing() as session:
+            fetch(session, Flow, flow_id).variables = checked(variables)
 
     def rename(self, flow_id: int, name: str) -> None:
         name = checked_name(name, "flow")

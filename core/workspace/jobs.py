@@ -11,7 +11,7 @@ from sqlmodel import Session, col, func, select
 
 from ..catalog.catalog import added, fetch
 from ..catalog.tables import Branch, Dataset, DatasetKind, Job, Status, Task
-from ..engine.runs import Progress, silent
+from ..engine.runs import Progress, Run, silent
 from ..errors import PrepworkError
 from ..insight.profile import Distribution, Quality
 from ..insight.view import View
@@ -25,6 +25,7 @@ from ..storage.names import file_name
 from ..storage.outputs import Output
 from ..storage.source import PathLike, place_of
 from ..storage.writers import Format
+from ..variables import Given, check_known, checked
 from .branches import queue_tasks, task_entries
 from .flows import Flows, datasets_of
 from .parts import Parts
@@ -43,26 +44,28 @@ class Jobs:
         """Runs queued jobs while its `with` block lasts. The app has one."""
         return Worker(self._parts.home, self._parts.catalog)
 
-    def submit(self, dataset_id: int) -> Job:
+    def submit(self, dataset_id: int, variables: Given = None) -> Job:
         """Queue a run of the recipe as it stands now, after its Branch Outs as they were last published."""
-        return self._submit(dataset_id)[-1]
+        return self._submit(dataset_id, variables)[-1]
 
-    def submit_flow(self, flow_id: int) -> list[Job]:
+    def submit_flow(self, flow_id: int, variables: Given = None) -> list[Job]:
         """Queue its Branch Outs in order, then a run of each dataset that no other in it reads."""
         with self._parts.catalog.writing() as session:
             wrangled = [dataset.id for dataset in datasets_of(session, flow_id) if dataset.input_id]
             if not wrangled:
                 raise PrepworkError("This flow has no recipe to run.")
-            return self._queue(session, wrangled, [dataset.id for dataset in results_of(session, flow_id)])
+            return self._queue(session, wrangled, [dataset.id for dataset in results_of(session, flow_id)], variables)
 
-    def submit_named(self, path: str) -> list[Job]:
+    def submit_named(self, path: str, variables: Given = None) -> list[Job]:
         """For `FLOW` or `FLOW/DATASET`."""
         named = Flows(self._parts).named(path)
-        return self._submit(named.id) if isinstance(named, Dataset) else self.submit_flow(named.id)
+        return (
+            self._submit(named.id, variables) if isinstance(named, Dataset) else self.submit_flow(named.id, variables)
+        )
 
-    def run(self, dataset_id: int, progress: Progress = silent) -> Job:
+    def run(self, dataset_id: int, progress: Progress = silent, *, variables: Given = None) -> Job:
         """Submit, and wait."""
-        return self.wait(self._submit(dataset_id), progress)[-1]
+        return self.wait(self._submit(dataset_id, variables), progress)[-1]
 
     def wait(self, jobs: Sequence[Job], progress: Progress = silent) -> list[Job]:
         """Work on these until they have ended, whether or not the app is running. Raises if one does not finish."""
@@ -81,16 +84,17 @@ class Jobs:
                     self.cancel(job.id)
         return ended
 
-    def _submit(self, dataset_id: int) -> list[Job]:
+    def _submit(self, dataset_id: int, variables: Given) -> list[Job]:
         lineage = self._parts.lineage(dataset_id)
-        if broken := self._parts.samples.after(lineage)[1]:
+        # With other values it may well work where the sample does not.
+        if not variables and (broken := self._parts.samples.after(lineage)[1]):
             raise broken
         with self._parts.catalog.writing() as session:
             if fetch(session, Dataset, dataset_id).kind != DatasetKind.WRANGLED:
                 raise PrepworkError("Only a wrangled dataset has a recipe to run. Add this one to a flow first.")
-            return self._queue(session, [dataset_id], [dataset_id])
+            return self._queue(session, [dataset_id], [dataset_id], variables)
 
-    def _queue(self, session: Session, with_tasks: list[int], to_run: list[int]) -> list[Job]:
+    def _queue(self, session: Session, with_tasks: list[int], to_run: list[int], variables: Given) -> list[Job]:
         entries = {id: task_entries(session, id) for id in with_tasks}
         jobs, lineages = (
             queue_tasks(self._parts, session, entries, publish_edits=False),
@@ -99,6 +103,12 @@ class Jobs:
         for id in to_run:
             orders = {"versions": lineages.versions(lineages.of(id))}
             jobs.append(added(session, Job(dataset_id=id, orders=orders, created_by=self._parts.user)))
+        if given := checked(variables or {}):
+            check_known(
+                given, {name: value for id in to_run for name, value in lineages.of(id).known_variables.items()}
+            )
+            for job in jobs:
+                job.orders = job.orders | {"variables": given}
         return jobs
 
     def failures(self) -> list[tuple[Job, str]]:
@@ -152,6 +162,13 @@ class Jobs:
 
     def profile(self, job_id: int) -> list[tuple[Quality, Distribution]]:
         return self._results(job_id).profile()
+
+    def flagged(self, job_id: int, warning: str) -> View:
+        """The rows that one of its warnings counts. The recipe is run again up to there."""
+        job = self.get(job_id)
+        with self._parts.catalog.reading() as session:
+            lineage = Lineages(session, self._parts.home, job.orders["versions"], job=job).of(job.dataset_id)
+        return Run(lineage, self._parts.staging, user=job.created_by).flagged(warning)
 
     def head(self, job_id: int, rows: int = 1000) -> View:
         table = self._results(job_id).table()

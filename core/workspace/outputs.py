@@ -25,14 +25,15 @@ class Outputs:
         """In place of one to the same file or table, if there is one."""
         output = output if isinstance(output, Output) else Output(path=place_of(output))
         output = output.but(path=typed_place(output.path)) if output.path else output
-        home = self._parts.home
-        if output.is_local and home.holds(output.path):
+        home, lineage = self._parts.home, self._parts.lineage(dataset_id)
+        target = output.resolved(lineage.known_variables)
+        if target.is_local and home.holds(target.path):
             raise PrepworkError(
                 f"Cannot write {output}: it is inside the workspace, which is for Prepwork's own files."
             )
         with self._parts.catalog.reading() as session:
             sources = all_sources(session, home)
-        outputs.check(output, sources, home.connections)
+        outputs.check(target, [*lineage.sources, *sources], home.connections)
         with self._parts.catalog.writing() as session:
             dataset = fetch(session, Dataset, dataset_id)
             if dataset.kind != DatasetKind.WRANGLED:

@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import IO
 
-from sqlmodel import col, select
+from sqlmodel import Session, col, select
 
 from ..catalog.catalog import added, fetch
 from ..catalog.tables import Dataset, DatasetKind, Job, Status, Task, now
@@ -15,7 +15,7 @@ from ..engine.lineage import Lineage
 from ..engine.samples import Sample
 from ..engine.staging import Survey, source_key
 from ..errors import PrepworkError, SourceMissingError
-from ..jobs.lineages import ancestry, batches_of, source_of
+from ..jobs.lineages import ancestry, batches_of, source_of, variables_of
 from ..storage.options import ReadOptions
 from ..storage.patterns import has_wildcards
 from ..storage.places import File
@@ -88,7 +88,7 @@ class Sources:
         if files[1:]:
             return f"{Path(name).stem} and {len(files) - 1} more"
         is_pattern = has_wildcards(name) and not Path(files[0]).exists()
-        return (name.partition("{")[0].partition("*")[0].strip(" _-.(") or "files") if is_pattern else name
+        return (name.partition("{")[0].partition("*")[0].strip(" _-.($") or "files") if is_pattern else name
 
     def add(
         self, files: Files = (), options: ReadOptions | None = None, *, name: str = "", folder: str = ""
@@ -151,27 +151,27 @@ class Sources:
         """Where a dataset's rows come from in the end."""
         home = self._parts.home
         with self._parts.catalog.reading() as session:
-            *_, root = ancestry(session, dataset_id)
+            root, variables = _root(session, dataset_id)
             batches = [(home.batches(root.id) / batch.file).as_posix() for batch in batches_of(session, root.id)]
         if root.kind == DatasetKind.GENERATED:
             return [Location.of(File(path), is_batch=True) for path in batches]
-        source = source_of(home, root)
+        source = source_of(home, root, variables)
         return list(map(Location.of, source.present or map(File, source.places)))
 
     def survey(self, dataset_id: int) -> Survey | None:
         """The source's row count and types, if it has been read in full. If not, the worker is asked to read it."""
         with self._parts.catalog.reading() as session:
-            *_, imported = ancestry(session, dataset_id)
+            imported, variables = _root(session, dataset_id)
             if imported.kind == DatasetKind.GENERATED:
                 return Survey(sum(batch.rows for batch in batches_of(session, imported.id) if not batch.suspended), {})
-        source, staging = source_of(self._parts.home, imported), self._parts.staging
+        source, staging = source_of(self._parts.home, imported, variables), self._parts.staging
         if source.options.is_database:
             return Survey(None, {})
         if found := staging.surveyed(source):
             return found
         if sum(file.status().size for file in source.files) < _READ_AT_ONCE_BYTES:
             return staging.survey(source)
-        orders = {"source": source_key(source)}
+        orders = {"source": source_key(source), "variables": dict(source.variables)}
         with self._parts.catalog.writing() as session:
             reads = select(Job).where(Job.dataset_id == imported.id, Job.task == Task.READ).order_by(col(Job.id).desc())
             last = session.exec(reads).first()
@@ -188,3 +188,9 @@ class Sources:
         if dataset.kind != DatasetKind.IMPORTED:
             raise PrepworkError(f'"{dataset.name}" is not an imported dataset, so it has no files of its own.')
         return source_of(self._parts.home, dataset)
+
+
+def _root(session: Session, dataset_id: int) -> tuple[Dataset, dict[str, str]]:
+    """The imported or generated dataset that one is built on, and the variables with which that is read."""
+    *readers, root = ancestry(session, dataset_id)
+    return root, variables_of(session, readers[-1]) if readers else {}

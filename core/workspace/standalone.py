@@ -18,6 +18,7 @@ from ..storage.options import ReadOptions
 from ..storage.outputs import Output
 from ..storage.source import PathLike, Source, place_of
 from ..storage.typed import typed
+from ..variables import Given, Variables, checked
 
 Files = PathLike | Sequence[PathLike]  # each a file, a folder or a pattern
 
@@ -29,9 +30,12 @@ class Result(Report):
     frame: pl.DataFrame | None = None  # if no output was named
 
 
-def source_of(files: Files, options: ReadOptions | None, home: Home, under: PathLike = ".") -> Source:
+def source_of(
+    files: Files, options: ReadOptions | None, home: Home, variables: Variables | None = None, under: PathLike = "."
+) -> Source:
     given = [files] if isinstance(files, str | os.PathLike) else files
-    return Source(tuple(place_of(file, under) for file in given), options or ReadOptions(), home.connections)
+    places = tuple(place_of(file, under) for file in given)
+    return Source(places, options or ReadOptions(), home.connections, variables=variables or {})
 
 
 def apply(
@@ -41,6 +45,7 @@ def apply(
     *,
     others: Mapping[str, PathLike] | None = None,
     options: ReadOptions | None = None,
+    variables: Given = None,
     progress: Progress = silent,
 ) -> Result:
     """Stack the inputs by column name, and run the recipe (Wrangle, a step a line) on all of their rows.
@@ -52,11 +57,14 @@ def apply(
     """
     home, options = Home.at(), options or ReadOptions()
     shared = ReadOptions(connection=options.connection)
-    named = {name: Lineage(source_of(path, shared, home), name=name) for name, path in (others or {}).items()}
-    lineage = Lineage(source_of(inputs, options, home), Recipe.from_wrangle(recipe), others=named)
+    values = checked(variables or {})
+    named = {name: Lineage(source_of(path, shared, home, values), name=name) for name, path in (others or {}).items()}
+    lineage = Lineage(
+        source_of(inputs, options, home, values), Recipe.from_wrangle(recipe), others=named, variables=values
+    )
     target = Output(path=place_of(output)) if isinstance(output, str | os.PathLike) else output
     if isinstance(target, Output):  # refuse before the work, not after
-        target = target.but(path=place_of(target.path)) if target.path else target
+        target = target.resolved(values)
         outputs.check(target, lineage.sources, home.connections)
     run = Run(lineage, Staging(home.staged), progress, local_user())
     tasks = (entry.step for entry in lineage.recipe.entries if entry.enabled and isinstance(entry.step, BranchOut))

@@ -1,4 +1,4 @@
-"""Writing a step that names other datasets: Union, Join, Lookup, Branch Out and Crosstab."""
+"""Writing a step that has a page of its own: Union, Join, Lookup, Standardize, Branch Out and Crosstab."""
 
 from collections.abc import Mapping
 from concurrent.futures import Future, ThreadPoolExecutor
@@ -20,6 +20,7 @@ from ..steps.branchout import BranchOut
 from ..steps.join import Join
 from ..steps.joining import CURRENT, Of
 from ..steps.lookup import Lookup
+from ..steps.standardize import Standardize
 from ..steps.union import Union, type_conflicts
 from ..table import Others, Table
 from ..table.stacking import Alignment
@@ -27,6 +28,7 @@ from .branches import Branches
 from .editor import Editor, Preview
 from .links import generated_name
 from .parts import Parts
+from .standardizing import Review
 
 __all__ = ["Aligned", "Matches", "Placement", "Wizard", "placed_step"]
 
@@ -63,6 +65,7 @@ class Wizard:
         self.at = next(place for place in (index, at, len(state.recipe.entries)) if place is not None)
         self.names = editor.names()
         self.kept: dict[str, Any] = {}  # the page's own, for as long as the wizard is open
+        self._reviews: dict[str, Review] = {}
         self._counts: tuple[object, Future[Matches]] | None = None
 
     @property
@@ -129,7 +132,11 @@ class Wizard:
         """Counted on all rows of both sides, in the background: None until that is done."""
         lineage, wholes = self.editor.lineage_with(step, self.at, self.names.ids), self._parts.samples.wholes
         sides = lineage.before(self.at), lineage.other(step.with_)
-        key = [wholes.key(side) for side in sides], step.conditions, step.ignore_case, step.ignore_spaces
+        key = (
+            [wholes.key(side) for side in sides],
+            step.model_dump(exclude={"col", "take", "type", "default"}),
+            step.conditions,
+        )
         if not self._counts or self._counts[0] != key:
             if self._counts:
                 self._counts[1].cancel()
@@ -141,6 +148,16 @@ class Wizard:
 
     def is_counted(self) -> bool:
         return self._counts is None or self._counts[1].done()
+
+    # Standardize
+
+    def review(self, column: str) -> Review:
+        if column not in self._reviews:
+            table = self._parts.samples.wholes.before(self._parts.lineage(self.editor.id), self.at)
+            self._reviews[column] = Review(
+                table, column, self.existing if isinstance(self.existing, Standardize) else None
+            )
+        return self._reviews[column]
 
     # Branch Out and Crosstab
 

@@ -2,7 +2,8 @@
 const ROW = 26
 const HEAD = 70
 const GUTTER = 62
-const KINDS = { String: "ABC", Integer: "123", Float: "#", Bool: "T/F" }
+const KINDS = { String: "ABC", Integer: "123", Float: "#", Bool: "T/F", Array: "[ ]", Map: "{ }", Emailaddress: "@", Url: "URL", Ipaddress: "IP", Zipcode: "ZIP", State: "US", SSN: "SSN", Gender: "M/F", Httpcodes: "404" }
+const KIND_ICONS = { Datetime: "calendar_today", Phone: "call", Creditcard: "credit_card" }
 const grids = new WeakMap()
 
 function percent(count, rows) {
@@ -23,7 +24,7 @@ function header(grid, index) {
       disabled: !editable,
       onclick: () => grid.send("retype", column.name),
     },
-    KINDS[column.kind] ?? icon("calendar_today"),
+    KINDS[column.kind] ?? icon(KIND_ICONS[column.kind]),
   )
   const problems = parts.filter((part) => part !== "valid")
   return h(

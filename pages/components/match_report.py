@@ -1,6 +1,4 @@
-"""For Join and Lookup: choosing keys, and how well they match on all of the data."""
-
-from typing import Any
+"""For Join and Lookup: how well the keys match on all of the data."""
 
 import streamlit as st
 
@@ -11,14 +9,6 @@ from core.wording import counted, listed
 from core.workspace.wizard import Wizard
 
 from .shell import plain, show_warnings
-
-
-def key_options(step: Join | Lookup | None) -> dict[str, Any]:
-    with st.container(horizontal=True):
-        return {
-            "ignore_case": st.checkbox("Ignore case", bool(step and step.ignore_case)),
-            "ignore_spaces": st.checkbox("Ignore spaces", bool(step and step.ignore_spaces)),
-        }
 
 
 @st.fragment(run_every=0.4)

@@ -18,6 +18,7 @@ _LABELS = {
     "sheet": {"*": "All sheets"},
     "encoding": {"ascii": "utf-8"},
 }
+_QUOTES = {"double": 'Doubled: ""', "backslash": 'Escaped: \\"', "none": "Plain text"}
 _ENCODINGS = ["utf-8", "cp1252", "cp1250", "cp1251", "utf-16", "mac-roman", "cp932", "gb18030"]
 
 
@@ -44,6 +45,8 @@ class OptionsForm:
                 self._several("Sheet", "sheet", ["*", *sheets], found["sheet"][0] if found["sheet"] else "")
             if is_text:
                 self._choice("Separator", "separator", _LABELS["separator"], found["separator"] or "None")
+            if is_text and format != "fixed width":
+                st.selectbox("Quotes", _QUOTES, format_func=_QUOTES.__getitem__, key=self._keyed("quotes"))
             if is_text or format == "JSON":
                 self._choice("Encoding", "encoding", _ENCODINGS, found["encoding"])
             if has_header:
@@ -62,6 +65,8 @@ class OptionsForm:
             self._choice("Dates", "first", _LABELS["first"], "By column", free=False)
             if (reading and reading.title) or self._values["keep_title"]:
                 st.checkbox("Title as a column", key=self._keyed("keep_title"))
+            if has_header:
+                st.checkbox("Keep blank rows", key=self._keyed("keep_blank_rows"))
             if format == "workbook":
                 st.checkbox("Fill merged cells", key=self._keyed("fill_merged"))
             if format == "JSON" or not self._values["flatten"]:

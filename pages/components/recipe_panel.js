@@ -1,6 +1,11 @@
 export default function ({ data, parentElement, setTriggerValue }) {
   const root = parentElement.querySelector(".root")
   const send = (action, index, to) => setTriggerValue("event", { action, index, to })
+  const only = (...message) => (event) => {
+    event.preventDefault()
+    event.stopPropagation()
+    send(...message)
+  }
   const last = data.steps.length - 1
 
   function row(index, classes, label, ...rest) {
@@ -19,17 +24,12 @@ export default function ({ data, parentElement, setTriggerValue }) {
   }
 
   function taskNote({ condition, why, publish, target, link }, index) {
-    const only = (action) => (event) => {
-      event.preventDefault()
-      event.stopPropagation()
-      send(action, index)
-    }
     return h(
       "div",
       { class: "task" },
       h("span", { class: `condition ${condition.toLowerCase().replaceAll(" ", "-")}` }, condition),
-      publish && h("button", { class: "publish", onclick: only("publish") }, publish),
-      link && h("a", { href: link, onclick: only("open") }, `Open ${target}`),
+      publish && h("button", { class: "publish", onclick: only("publish", index) }, publish),
+      link && h("a", { href: link, onclick: only("open", index) }, `Open ${target}`),
       why && h("div", { class: "error" }, why),
     )
   }
@@ -39,7 +39,10 @@ export default function ({ data, parentElement, setTriggerValue }) {
     const notes = [
       error && h("div", { class: "error" }, error),
       task && taskNote(task, index),
-      warnings.map((warning) => h("div", { class: "warning" }, icon("warning"), warning)),
+      warnings.map(([warning, hasRows], place) => {
+        const link = hasRows && h("a", { href: "#", onclick: only("rows", index, place) }, "Show rows")
+        return h("div", { class: "warning" }, icon("warning"), h("span", {}, warning, " ", link))
+      }),
     ]
     const actions = h(
       "span",

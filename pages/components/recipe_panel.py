@@ -5,6 +5,7 @@ from typing import Any
 
 import streamlit as st
 
+from core.insight.flagged import counts_rows
 from core.recipes.forms import is_wrangle, search_steps
 from core.workspace.branches import Standing
 from core.workspace.editing import Editing
@@ -26,7 +27,7 @@ def recipe_panel(state: State, shown: int, source: str, tasks: Mapping[str, Stan
             "text": entry.text,
             "enabled": entry.enabled,
             "error": str(broken.cause).partition("\n")[0] if broken and broken.index == index else None,
-            "warnings": warnings[index] if index < len(warnings) else [],
+            "warnings": [[text, counts_rows(text)] for text in (warnings[index] if index < len(warnings) else [])],
             "task": _task(tasks[entry.id]) if entry.id in tasks else None,
         }
         for index, entry in enumerate(state.recipe.entries)

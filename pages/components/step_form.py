@@ -7,7 +7,7 @@ import streamlit as st
 
 from core.formulas import Pattern, SortKey
 from core.insight.fills import Direction, as_fill, fill_formula
-from core.recipes.forms import form_fields, functions_in
+from core.recipes.forms import as_formula, choice_labels, form_fields, functions_in
 from core.steps import Step
 from core.steps.parameters import Parameter, Verbatim
 from core.steps.selectors import Like
@@ -16,6 +16,8 @@ from core.workspace.naming import Names
 
 from .pickers import also, pick_dataset
 from .shell import plain, showing_errors
+
+Ask = Callable[[str, Any, str, str | None, Sequence[str]], Any]
 
 _PATTERN_KINDS = {"text": "Text", "regex": "Regex", "pattern": "Pattern"}
 _FORMATS = {
@@ -35,6 +37,8 @@ def step_form(
         if field.syntax.widget == "dataset":
             picked = pick_dataset(field.title, names.id_of(value), own_key)
             values[field.field] = picked and names.of(picked)
+        elif field.choices:
+            values[field.field] = _choose(field, value, choice_labels(step, field), own_key)
         else:
             values[field.field] = _ask(field, value, columns, own_key)
 
@@ -85,18 +89,23 @@ def _ask(field: Parameter, value: Any, columns: Sequence[str], key: str) -> Any:
     label, widget, help = field.title, field.syntax.widget, field.help and plain(field.help)
     if widget in ("column", "part", "order") and field.many:
         return _pick_columns(field, list(value or ()), columns, key)
-    if field.many and field.choices:
-        return tuple(st.multiselect(label, field.choices, value, lambda item: item.replace("_", " ").capitalize(), key))
     if field.many:
         return _ask_each(field, list(value or ()), columns, key)
-    if widget in ("column", "choice"):
-        options = also(field.choices or columns, value)
+    if widget == "column":
         st.session_state.setdefault(key, value)
-        return st.selectbox(label, options, index=None if field.default is None else 0, key=key, help=help)
+        return st.selectbox(label, also(columns, value), index=None, key=key, help=help)
     if widget == "flag":
         ticked = st.checkbox(label, bool(value), key=key, help=help)
         return ticked if value is not None or ticked else None
     return _ASK[widget](label, value, key, help, columns)
+
+
+def _choose(field: Parameter, value: Any, labels: dict[str, str], key: str) -> Any:
+    if field.many:
+        return tuple(st.multiselect(field.title, labels, value, labels.__getitem__, key))
+    st.session_state.setdefault(key, value)
+    first = None if field.default is None else 0
+    return st.selectbox(field.title, also(labels, value), first, lambda item: labels.get(item, item), key, field.help)
 
 
 def _pick_columns(field: Parameter, chosen: list[Any], columns: Sequence[str], key: str) -> tuple[Any, ...]:
@@ -133,6 +142,23 @@ def _formula(label: str, value: str | None, key: str, help: str | None, columns:
     formula = _text(label, value, f"formula-{key}", help, columns)
     function_help(formula)
     return formula.strip()
+
+
+def _value(label: str, value: str | None, key: str, help: str | None, columns: Sequence[str]) -> str:
+    help = help or "A value, a column or a formula. For text that is also a column's name, use quotes."
+    return as_formula(_formula(label, value, key, help, columns), columns)
+
+
+def _two(left: Ask, right: Ask, then: str, *, may_be_empty: bool = False) -> Ask:
+    def ask(label: str, value: tuple[str, str] | None, key: str, help: str | None, columns: Sequence[str]) -> Any:
+        first, second = st.columns(2, gap="xsmall")
+        with first:
+            a = left(label, value and value[0], f"{key}-left", help, columns)
+        with second:
+            b = right(then + "".join(label.partition(" (")[1:]), value and value[1], f"{key}-right", None, columns)
+        return (a, b) if (a and (b or may_be_empty)) or (b and may_be_empty) else None
+
+    return ask
 
 
 def _whole(label: str, value: int | None, key: str, help: str | None, _columns: Sequence[str]) -> int | None:
@@ -183,7 +209,7 @@ def _pair(label: str, value: tuple[str, str] | None, key: str, help: str | None,
     return (old, new) if old and new else None
 
 
-_ASK: dict[str, Callable[[str, Any, str, str | None, Sequence[str]], Any]] = {
+_ASK: dict[str, Ask] = {
     "text": _text,
     "name": _text,
     "formula": _formula,
@@ -191,4 +217,8 @@ _ASK: dict[str, Callable[[str, Any, str, str | None, Sequence[str]], Any]] = {
     "pattern": _pattern,
     "type": _type,
     "pair": _pair,
+    "value": _value,
+    "branch": _two(_formula, _value, "Then"),
+    "value branch": _two(_value, _value, "Then"),
+    "replacement": _two(_text, _text, "Becomes", may_be_empty=True),
 }

@@ -30,14 +30,14 @@ class Frame:
     _actions: DeltaGenerator
 
     @classmethod
-    def draw(cls, title: str, dataset_id: int) -> "Frame":
+    def draw(cls, title: str, dataset_id: int, width: int = 430) -> "Frame":
         with st.container(horizontal=True, vertical_alignment="center", wrap=False):
             st.subheader(f":gray[{plain(workspace().datasets.get(dataset_id).name)} /] {title}", anchor=False)
             if st.button("Cancel"):
                 go("transformer", id=dataset_id)
             actions = st.container(width="content")
         with st.container(horizontal=True, wrap=False, gap="medium"):
-            return cls(st.container(width=430, key="side"), st.container(gap="xsmall"), actions)
+            return cls(st.container(width=width, key="side"), st.container(gap="xsmall"), actions)
 
     def confirmed(self, label: str, *, ready: bool) -> bool:
         return self._actions.button(label, type="primary", disabled=not ready)
@@ -51,7 +51,7 @@ class Frame:
             if step is None:
                 st.info(hint, icon=":material/arrow_back:")
             else:
-                with st.spinner("Reading the other dataset", show_time=True):
+                with st.spinner("Preparing the preview", show_time=True):
                     preview = wizard.preview(step)
                 if report:
                     report(wizard, step)

@@ -58,3 +58,71 @@ def test_a_regex_cannot_hang(compute):
 
 def test_a_fraction_where_a_count_is_needed_is_reported(run):
     assert run({"s": ["abc"]}, "derive value: LEFT(s, 1.5)").warns("1.5 is not a whole number")
+
+
+@pytest.mark.parametrize("name", [name for name, function in FUNCTIONS.items() if function.reach != "row"])
+def test_the_example_holds_in_each_group(run, name):
+    formula, gives = FUNCTIONS[name].example
+    data = {"x": [1, 1, 2, 2, None, None, 2, 2], "g": "ab" * 4}
+    result = run(data, f"derive value: {formula} group: g as: 'y'")["y"]
+    assert result[::2] == result[1::2] == (gives if isinstance(gives, list) else [gives] * 4)
+    if FUNCTIONS[name].reach == "aggregate":
+        assert run(data, f"aggregate value: {formula} group: g as: 'y'")["y"] == [gives] * 2
+
+
+def test_a_regex_that_is_slow_on_every_value_or_to_compile_is_stopped(compute):
+    with pytest.raises(PrepworkError, match="takes too long"):
+        compute(r"MATCHES(s, /^(?=.)(a|aa|a?)+\1$/)", s=[f"{'a' * 15}!{n}" for n in range(9000)])
+    with pytest.raises(PrepworkError, match="repeats more than"):
+        compute("MATCHES(s, /((a{999}){999}){999}/)", s=["a"])
+
+
+@pytest.mark.parametrize(
+    ("type", "valid", "invalid"),
+    [
+        ("Emailaddress", "o'neil+x@mail.example.org", "a@b"),
+        ("Url", "example.org/a?b=1", "not a url"),
+        ("Phone", "(212) 555-0100", "555-01"),
+        ("Phone", "+49 151 1234567", "+1"),
+        ("Zipcode", "00501-1234", "501"),
+        ("State", "new york", "ZZ"),
+        ("SSN", "078-05-1120", "78-05-1120"),
+        ("Creditcard", "4111 1111 1111 1111", "4111 1111 1111 1112"),
+        ("Gender", "Female", "Q"),
+        ("Httpcodes", "404", "604"),
+        ("Object", '{"a": [1]}', "[1]"),
+    ],
+)
+def test_the_forms_of_types(compute, type, valid, invalid):
+    assert compute(f"ISVALID(s, '{type}')", s=[valid, invalid, None]) == ["true", "false", "false"]
+
+
+@pytest.mark.parametrize(
+    ("token", "found"),
+    [("url", "https://a.org/x?y=1"), ("phone", "(212) 555-0100"), ("zip", "10001"), ("state", "New York"),
+     ("bool", "Yes"), ("month", "March"), ("month-abbrev", "Mar"), ("time", "9:05 pm")],
+)  # fmt: skip
+def test_pattern_tokens(run, token, found):
+    text = "Yes: see https://a.org/x?y=1, call (212) 555-0100, New York 10001, by 3 March 9:05 pm."
+    assert run({"s": [text]}, f"extract col: s on: `{{{token}}}`")["s1"] == [found]
+
+
+def test_a_percentile_falls_on_the_right_row(run):
+    assert run({"x": range(101)}, "aggregate value: PERCENTILE(x, 29, lower), PERCENTILE(x, 57, higher)").rows == [
+        ["29", "57"]
+    ]
+
+
+def test_sums_across_columns_and_in_arrays_are_exact(compute):
+    assert (
+        compute("LISTSUM([a, b])", a=["$1,000.10"], b=["0.2"])
+        == compute("LISTSUM(l)", l=["[1000.1, 0.2]"])
+        == ["1000.3"]
+    )
+
+
+def test_random_numbers_differ_by_row_and_call_and_repeat_with_a_seed(compute):
+    rows = {"x": range(300)}
+    assert compute("RAND(1)", **rows) == compute("RAND(1)", **rows) != compute("RAND(2)", **rows)
+    assert set(compute("RAND() == RAND()", **rows)) == {"false"}
+    assert set(compute("RANDBETWEEN(-1, 1)", **rows)) == {"-1", "0", "1"}

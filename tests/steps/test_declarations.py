@@ -5,10 +5,10 @@ from prepwork.core.recipes.wrangle import parse_step, write_step
 from prepwork.core.steps import STEPS
 
 ORDERS = """\
-ordered,region,rep,sku,quantity,price,note
-13/01/2026,north,Ann,BK-1,2,1.50,gift ref 12
-14/01/2026,south,,TL-2,1,2.25,late
-15/01/2026,south,,TL-3,3,2.00,none
+ordered,region,rep,sku,quantity,price,note,tags,Jan Sales,Jan Profit
+13/01/2026,north,Ann,BK-1,2,1.50,gift ref 12,"[1,2]",5,1
+14/01/2026,south,,TL-2,1,2.25,late,[],6,2
+17/01/2026,south,,TL-3,3,2.00,none,,7,3
 """
 OTHERS = {"regions": "name,manager\nnorth,Kim\n", "archive": ORDERS}
 OWN = [verb for verb, step in STEPS.items() if not step.wizard]
@@ -31,7 +31,7 @@ def test_the_example_runs_on_no_rows(run, verb):
 
 @pytest.mark.parametrize(
     ("query", "verb"),
-    [("New formula", "derive"), ("window", "window"), ("fill down", "window"), ("dedupe", "deduplicate"),
+    [("New formula", "derive"), ("window", "window"), ("fill down", "fill"), ("dedupe", "deduplicate"),
      ("set", "set"), ("Group by", "aggregate"), ("dateadd", "derive"), ("renmae", "rename")],
 )  # fmt: skip
 def test_the_search_knows_what_people_call_a_step(query, verb):

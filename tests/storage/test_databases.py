@@ -199,7 +199,8 @@ def test_long_numbers_and_mismatched_values_survive_a_new_table(file, run, datab
 @on("postgresql", "mysql")
 @pytest.mark.parametrize(
     ("type", "value"),
-    [("DECIMAL(9,2)", "1.005"), ("INTEGER", "1.5"), ("INTEGER", "n/a"), ("DATE", "2026-01-01 10:00"),
+    [("DECIMAL(9,2)", "1.005"), ("INTEGER", "1.5"), ("INTEGER", "n/a"), ("INTEGER", "00501"),
+     ("DATE", "2026-01-01 10:00"),
      ("VARCHAR(3)", "abcd"), ("SMALLINT", "70000"), ("FLOAT4", "123456789")],
 )  # fmt: skip
 def test_a_value_is_never_changed_to_fit_a_column(file, database, type, value):
@@ -238,3 +239,10 @@ def test_a_source_table_is_never_written(workspace, database, source, monkeypatc
     with pytest.raises(PrepworkError, match="it is a source"):
         prepwork.apply(options=options, output=Output(connection="db", table="result", mode="replace"))
     prepwork.apply(options=options, output=Output(connection="db", table="results"))
+
+
+@on("mysql")
+def test_a_float_keeps_all_of_its_digits(run, database):
+    database("CREATE TABLE t (id INT, x FLOAT)", "INSERT INTO t VALUES (1, 1234567.5), (2, 0.1)")
+    assert run([], connection="db", table="t")["x"] == ["1234567.5", "0.1"]
+    assert run([], connection="db", query="SELECT x FROM t; -- all").warns("only 6 digits")

@@ -136,7 +136,7 @@ def test_quoted_line_breaks_may_fall_on_the_edge_of_a_block(run):
 
 def test_ditto_marks_that_merge_two_rows_are_reported(run):
     assert run('n,city,x\n1,Oslo,5\n2,",6\n3,",7\n').warns(
-        "seems to hold whole rows; if it should not, remove its quotes: row 3"
+        "seems to hold whole rows; if it should not, read quotes as plain text: row 3"
     )
 
 
@@ -173,3 +173,43 @@ def test_a_totals_row_is_kept_and_reported(run):
 def test_a_header_in_another_letter_case_fits_a_recipe_with_no_frozen_types(run):
     result = run("QTY,TOTAL\n2,x\n", "derive value: qty * 2 as: 'total'", "sort order: total")
     assert (result.names, result.rows) == (["qty", "total", "TOTAL"], [["2", "4", "x"]])
+
+
+@pytest.mark.parametrize("name", ["Hélène", "£1.50", "Søren", "Muñoz"])
+def test_a_lone_western_accent_is_not_taken_for_another_encoding(run, name):
+    assert run(f"item,name\nTea,{name}\n".encode("cp1252"))["name"] == [name]
+
+
+@pytest.mark.parametrize("values", [["12,50", "13,75"], ["1,234.50", "15.00"], ["Smith, John", "Doe, Jane"]])
+def test_one_column_of_values_with_commas_stays_one(run, values):
+    assert run("\n".join(["value", *values]))["value"] == values
+
+
+@pytest.mark.parametrize("text", ["a@x.com\nb@y.com\nc@z.org", "A1001\nA1002\nA1003", "Ann,2019\nBob,2018\nCy,2015"])
+def test_a_first_row_like_the_others_is_no_header(run, text):
+    assert len(run(text).rows) == 3
+
+
+def test_a_label_with_its_value_is_no_header_and_a_repeated_header_is_reported(run):
+    result = run("Account:,12345678\nDate,Amount\n2026-01-02,5\n2026-01-03,6\n")
+    assert (result.names, result.warns("Account: 12345678")) == (["Date", "Amount"], True)
+    assert run("id,amount\n1,5\nid,amount\n2,6\n").warns("the header again, and is kept as data: row 3")
+
+
+def test_a_range_that_the_file_has_outgrown_is_reported(run):
+    assert not run("id,n\n1,5\n2,6\nTotal,11\n", range="A1:B3").warnings
+    assert run("id,n\n1,5\n2,6\n3,7\nTotal,18\n", range="A1:B3").warns("go on below the range, from row 4")
+
+
+def test_other_ways_of_quoting_can_be_chosen(run):
+    assert run('id\tname\n1\t"Heroes\n2\tPipe 5"\n', quotes="none")["name"] == ['"Heroes', 'Pipe 5"']
+    assert run('id,"\\"x\\""\n1,"say \\"hi\\", C:\\\\"\n', quotes="backslash")['"x"'] == ['say "hi", C:\\']
+
+
+def test_signs_of_decimal_commas_raise_a_doubt_also_across_files(run, file):
+    assert run("item;n\nA;1.500\nB;750\n").warns("may mark thousands")
+    assert run([file("n,x\n1.25,0.5\n", "us.csv"), file("n;x\n2.000;12,50\n", "de.csv")]).warns("other decimal marks")
+
+
+def test_blank_rows_can_be_kept(run):
+    assert run("a,b\n1,2\n\n3,4\n", keep_blank_rows=True).rows == [["1", "2"], [None, None], ["3", "4"]]

@@ -196,3 +196,25 @@ def test_a_damaged_file_gives_a_table_or_a_clear_error(run, content, data):
         assert run(damaged).names
     except PrepworkError as error:
         assert "Cannot read" in str(error)
+
+
+def test_shapes_that_services_and_pandas_give(run):
+    pages = [{"page": 1, "results": RECORDS[:1]}, {"page": 2, "results": RECORDS[1:]}]
+    split = {"columns": ["name", "n"], "data": [["Zoë", 1], ["Ann", 2]]}
+    assert run(json.dumps(pages), records="results")["name"] == run(json.dumps(split))["name"] == ["Zoë", "Ann"]
+    with pytest.raises(PrepworkError, match="no records"):
+        run('{"results": [], "links": [{"rel": "self"}]}')
+
+
+def test_a_reports_title_is_not_cut_into_its_columns(run):
+    result = run(
+        "ACME LTD   STOCK REPORT   PAGE 1\n\n"
+        "ITEM   NAME         QTY\nA1     Bolt, M6      10\nA2     Nut           20\n"
+    )
+    assert (result.names, result.warns('"ACME LTD   STOCK REPORT   PAGE 1"')) == (["ITEM", "NAME", "QTY"], True)
+
+
+def test_floats_add_up_exactly_and_text_stays_text(run, file):
+    source = file(parquet(pl.DataFrame({"x": [0.1] * 1000, "code": ["12"] * 1000})))
+    assert run(source, "aggregate value: SUM(x), SUM(x + 0.2)").rows == [["100", "300"]]
+    assert prepwork.apply(source).frame.dtypes == [pl.Float64, pl.String]

@@ -93,3 +93,8 @@ def test_a_failed_run_leaves_the_old_output(file, tmp_path):
         prepwork.apply(file({"s": ["a" * 200 + "!"]}), r"keep row: MATCHES(s, /^(?=.)(a|aa|a?)+\1$/)", out)
     assert out.read_text() == "old"
     assert not list(tmp_path.glob(".*"))
+
+
+def test_what_only_looks_like_a_number_or_a_truth_stays_text(file):
+    data = {"phone": ["+4915112345678"], "sku": ["12E3"], "country": ["NO"], "at": ["2026-01-02 10:00:00.1234567"]}
+    assert prepwork.apply(file(data), "drop col: id").frame.to_dict(as_series=False) == data

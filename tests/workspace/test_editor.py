@@ -91,3 +91,33 @@ def test_a_header_in_another_letter_case_changes_nothing(workspace, wrangled, fi
     sample, job = editor.state().end, workspace.jobs.run(editor.id)
     assert sample.view.to_frame().equals(workspace.jobs.head(job.id).to_frame())
     assert sample.view.to_frame().to_dicts() == [{"sold": "01/02/2026", "m": "2", "n": "1"}]
+
+
+def test_a_recipe_is_edited_as_text_in_one_change_and_keeps_its_steps_identities(wrangled):
+    editor = wrangled({"x": [1, 2]}, "keep row: x > 0", "branchout to: 'Out'", "derive value: x + 1 as: 'y'")
+    before, text = editor.state().recipe, editor.wrangle()
+    assert (editor.rewrite(text), editor.state().recipe) == ([], before)
+    editor.rewrite("// Only large ones\n" + text.replace("x > 0", "x > 1").replace("'Out'", "'Out' mode: Combine"))
+    after = editor.state().recipe
+    assert [entry.id for entry in after.entries[1:]] == [entry.id for entry in before.entries]
+    assert (after.entries[0].step.summary(), editor.sample().view.rows) == ("// Only large ones", 1)
+    with pytest.raises(prepwork.PrepworkError, match="line 2"):
+        editor.rewrite("drop col: x\nkeep row: (")
+    editor.undo()
+    assert editor.wrangle() == text
+
+
+def test_a_pasted_recipe_does_not_bring_another_datasets_date_order(wrangled):
+    european = wrangled({"d": ["13/02/2026"]}, "derive value: MONTH(d) as: 'm'", name="eu.csv")
+    american = wrangled({"d": ["02/13/2026", "01/02/2026"]}, name="us.csv")
+    assert "are not taken" in american.rewrite(european.wrangle())[0]
+    assert american.sample().view.to_frame()["m"].to_list() == ["2", "1"]
+
+
+def test_the_rows_behind_a_warning_can_be_shown_from_a_sample_and_from_a_job(workspace, wrangled):
+    editor = wrangled({"n": [0, *[1] * 10_000, 0]}, "derive value: 1 / n")
+    (warning,) = editor.state().end.facts.warnings[0]
+    assert editor.flagged(0, warning).to_frame().rows() == [("1", "0")]
+    job = workspace.jobs.run(editor.id)
+    assert "missing in 2 rows, because it divides by zero" in job.warnings[0]
+    assert workspace.jobs.flagged(job.id, job.warnings[0]).to_frame()["id"].to_list() == ["1", "10002"]

@@ -1,5 +1,7 @@
 """The functions, a file for each family. Importing this registers them."""
 
-from . import aggregates, dates, logic, numbers, text, windows
+import importlib
+import pkgutil
 
-__all__ = ["aggregates", "dates", "logic", "numbers", "text", "windows"]
+for _module in pkgutil.iter_modules(__path__):
+    importlib.import_module(f"{__name__}.{_module.name}")

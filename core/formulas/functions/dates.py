@@ -1,18 +1,17 @@
 """Dates and times."""
 
 from typing import Literal
-from zoneinfo import ZoneInfo, available_timezones
 
 import polars as pl
 
 from ...errors import PrepworkError
-from ...matching import did_you_mean
 from ...table import Cells, DataType, Kind, Moments, Texts
 from ...table.date_formats import date_format
 from ..registry import Text, Whole, function
 from ..scope import Scope
 
 Unit = Literal["year", "quarter", "month", "week", "day", "hour", "minute", "second", "millisecond"]
+Period = Literal["year", "quarter", "month", "week", "day"]
 
 _MONTHS = {"year": 12, "quarter": 3, "month": 1}
 _MILLISECONDS = {"week": 604_800_000, "day": 86_400_000, "hour": 3_600_000, "minute": 60_000, "second": 1000}
@@ -30,6 +29,7 @@ def _part(name: str, doc: str, gives: str) -> None:
 
 
 _part("year", "The year.", "2026")
+_part("quarter", "The quarter, 1 to 4.", "1")
 _part("month", "The month, 1 to 12.", "3")
 _part("day", "The day of the month.", "4")
 _part("hour", "The hour, 0 to 23. A plain date is at midnight.", "15")
@@ -55,6 +55,12 @@ def weeknum(date: Moments) -> Whole:
     """Week 1 holds 1 January, and weeks start on Sunday. These are not ISO weeks."""
     moment = date.datetime()
     return (moment.dt.ordinal_day() - 1 + moment.dt.truncate("1y").dt.weekday() % 7) // 7 + 1
+
+
+@function("ISOWEEKNUM('2027-01-02')", "53")
+def isoweeknum(date: Moments) -> Whole:
+    """The ISO week, which starts on Monday. Week 1 holds 4 January."""
+    return date.datetime().dt.week()
 
 
 @function("DATE(2026, 3, 4)", "2026-03-04", fails=_IMPOSSIBLE)
@@ -163,16 +169,14 @@ def eomonth(date: Moments, months: Whole) -> Whole:
     return serialnumber(Moments(_add_months(date.datetime(), months).dt.month_end()))
 
 
-@function("NOW() > '2020-01-01'", "true", reads_clock=True)
-def now(scope: Scope, zone: str = "UTC") -> Moments:
-    """The time at which the run started, in an IANA time zone such as `Europe/Paris`."""
-    if zone != "UTC" and zone not in (zones := available_timezones()):
-        raise PrepworkError(f'no time zone "{zone}".{did_you_mean(zone, zones)}')
-    started = scope.table.context.now.astimezone(ZoneInfo(zone))
-    return Moments(pl.lit(started.replace(tzinfo=None, microsecond=0), pl.Datetime("us")))
+@function("STARTOF('2026-05-20', quarter)", "2026-04-01")
+def startof(date: Moments, unit: Period) -> Moments:
+    """The first day of the date's year, quarter, month or week, which starts on Monday."""
+    every = {"year": "1y", "quarter": "1q", "month": "1mo", "week": "1w", "day": "1d"}[unit]
+    return Moments(date.datetime().dt.date().dt.truncate(every), "date")
 
 
-@function("TODAY() > '2020-01-01'", "true", reads_clock=True)
-def today(scope: Scope, zone: str = "UTC") -> Moments:
-    """The day on which the run started."""
-    return Moments(now(scope, zone).expr.dt.date(), "date")
+@function("ENDOF('2024-02-10', month)", "2024-02-29")
+def endof(date: Moments, unit: Period) -> Moments:
+    """The last day of the date's year, quarter, month or week."""
+    return Moments(dateadd(startof(date, unit), pl.lit(1, pl.Int64), unit).expr.dt.offset_by("-1d"), "date")

@@ -55,7 +55,7 @@ def _ordering(name: str, sign: str, compare: Callable[[Any, Any], pl.Expr], give
             raise PrepworkError("comparisons cannot be chained. Write 1 < x && x < 3.")
         if kind := shared_kind(a, b):
             return compare(*_values(scope, a, b, kind, report=True))
-        if a.type.kind is not b.type.kind:
+        if a.type.kind.family is not b.type.kind.family:
             raise PrepworkError(f"{a.label} is {a.type.kind.noun} and {b.label} is {b.type.kind.noun}: no order fits.")
         return compare(a.text(), b.text())
 

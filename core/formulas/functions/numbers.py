@@ -11,6 +11,7 @@ from ...errors import PrepworkError
 from ...table import Cells, Kind, Numbers, Texts, arithmetic
 from ...table.number_formats import number_format
 from ...table.types import NUMBER
+from ..distinct import per_distinct
 from ..registry import Boolean, Real, Text, Whole, function
 from ..scope import Scope
 
@@ -178,3 +179,23 @@ def numvalue(scope: Scope, text: Cells, group: str | None = None, point: str | N
         plain = plain.str.replace_all(group, "", literal=True)
     plain = plain.str.replace(point, ".", literal=True).str.replace("%$", "e-2")
     return scope.keep(Texts(plain, NUMBER)).read(Kind.NUMBER)
+
+
+@function("LCM(4, -6)", "12", fails="a side is not whole")
+def lcm(scope: Scope, a: Whole, b: Whole) -> Cells:
+    """The least common multiple, which is never negative."""
+    return scope.keep(Texts(per_distinct(lambda x, y: str(math.lcm(x, y)), a, b), NUMBER)).read(Kind.NUMBER)
+
+
+@function("RAND(7) < 1", "true", reach="frame", reads_clock=True)
+def rand(scope: Scope, seed: int | None = None) -> Real:
+    """A random number from 0 up to 1. With a seed, each row gets the same one in every run."""
+    salt = hash((scope.table.context.now, scope.table.ids_used)) if seed is None else seed
+    return (pl.int_range(pl.len()).hash(salt % 2**63).hash() // 2**11).cast(pl.Float64) / 2.0**53
+
+
+@function("RANDBETWEEN(3, 3)", "3", reach="frame", reads_clock=True, fails="the first number is the higher")
+def randbetween(scope: Scope, lowest: Whole, highest: Whole) -> Whole:
+    """A random whole number, both ends included."""
+    span = highest.cast(pl.Int128) - lowest + 1
+    return pl.when(span > 0).then((rand(scope) * span.cast(pl.Float64)).floor().cast(pl.Int128) + lowest)

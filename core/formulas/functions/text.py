@@ -1,6 +1,8 @@
 """Text. These functions see a cell as written, mismatched or not. Positions count characters from 0."""
 
-from typing import Literal
+import operator
+from collections.abc import Callable
+from typing import Any, Literal
 
 import polars as pl
 
@@ -8,7 +10,7 @@ from ...errors import PrepworkError
 from ...table import Cells, Texts
 from ..matcher import Matcher
 from ..nodes import Constant, Node
-from ..patterns import Pattern, per_distinct
+from ..patterns import Pattern, searching
 from ..registry import Boolean, Text, Whole, function
 from ..scope import Scope
 
@@ -124,7 +126,7 @@ def _holds(text: pl.Expr, search: Pattern | pl.Expr, around: str) -> pl.Expr:
     placed = Pattern(before + search.regex + after, "regex")
     if search.runs_in_polars():
         return text.str.contains(placed.regex).fill_null(False)
-    return per_distinct(text, lambda value: any(placed.matches(value)), pl.Boolean()).fill_null(False)
+    return searching(lambda value: any(placed.matches(value)), text, dtype=pl.Boolean()).fill_null(False)
 
 
 @function("MATCHES('INV-007', `{digit}+`)", "true")
@@ -152,11 +154,43 @@ def find(scope: Scope, text: Text, pattern: Node, ignore_case: bool = False, sta
     search, start = _search(scope, pattern, ignore_case), max(start, 0)
     if isinstance(search, Pattern) and not search.runs_in_polars():
         matcher = search
-        return per_distinct(text, lambda v: next((m.start() for m in matcher.matches(v, start)), None), pl.Int64())
+        return searching(lambda v: next((m.start() for m in matcher.matches(v, start)), None), text, dtype=pl.Int64())
     rest = text.str.slice(start)
     if isinstance(search, Pattern):
         return rest.str.extract(rf"\A((?s:.*?))(?:{search.regex})").str.len_chars() + start
     return rest.str.extract(r"\A((?s:.*?))" + search).str.len_chars() + start
+
+
+def _starts(scope: Scope, text: pl.Expr, pattern: Node, ignore_case: bool, nth: int) -> pl.Expr:
+    """Where the nth match starts, counted from 0, or from the end if negative."""
+    search = _search(scope, pattern, ignore_case)
+
+    def start(value: str, own: str = "") -> int | None:
+        starts = [
+            match.start() for match in (search if isinstance(search, Pattern) else Pattern(own, "regex")).matches(value)
+        ]
+        return starts[nth] if -len(starts) <= nth < len(starts) else None
+
+    return searching(start, text, *[search] if isinstance(search, pl.Expr) else [], dtype=pl.Int64())
+
+
+@function("RIGHTFIND('a.b.c', '.')", "3")
+def rightfind(scope: Scope, text: Text, pattern: Node, ignore_case: bool = False, skip: int = 0) -> Whole:
+    """The position of the last match, ignoring the final `skip` characters."""
+    text, search = text.str.head(-skip) if skip > 0 else text, _search(scope, pattern, ignore_case)
+    if isinstance(search, Pattern) and search.kind == "text":
+        return text.str.extract(rf"\A((?s:.*)){search.regex}").str.len_chars()
+    return _starts(scope, text, pattern, ignore_case, -1)
+
+
+@function("FINDNTH('a.b.c', '.', 2)", "3")
+def findnth(
+    scope: Scope, text: Text, pattern: Node, n: int, side: Literal["left", "right"] = "left", ignore_case: bool = False
+) -> Whole:
+    """The position of the nth match from that side; missing if there are fewer."""
+    if n < 1:
+        raise PrepworkError("the first match is number 1.")
+    return _starts(scope, text, pattern, ignore_case, n - 1 if side == "left" else -n)
 
 
 @function("SUBSTITUTE('a-b-c', '-', '+')", "a+b+c")
@@ -176,19 +210,25 @@ def substitute(
         matcher = Matcher(on=search, after=after, before=before, ignore_case=ignore_case)
         return Texts.written(matcher.replace(text, replacement, every=True))
 
-    def substituted(row: dict[str, str | None]) -> str | None:
-        on = search if isinstance(search, Pattern) else row["old"] and Pattern(row["old"])
-        if row["text"] is None or not on:
-            return None
+    def substituted(value: str, old: str, replacement: str) -> str:
+        on = search if isinstance(search, Pattern) else Pattern(old)
         matcher = Matcher(on=on, after=after, before=before, ignore_case=ignore_case)
-        return (row["new"] or "").join(matcher.pieces(row["text"]))
+        return matcher.replaced(value, replacement.replace("$", "$$"), every=True)
 
     old = pl.lit("") if isinstance(search, Pattern) else scope.bind(pattern).text()
-    rows = pl.struct(text=text, old=old, new=scope.bind(new).text())
-    return Texts.written(per_distinct(rows, substituted, pl.String()))
+    return Texts.written(searching(substituted, text, old, scope.bind(new).text().fill_null("")))
 
 
-@function("EXACT('1.0', '1')", "false")
-def exact(a: Text, b: Text, ignore_case: bool = False) -> Boolean:
-    """Whether both are the same text, even if they are numbers or dates."""
-    return a.str.to_lowercase() == b.str.to_lowercase() if ignore_case else a == b
+def _comparison(name: str, meaning: str, gives: str, compare: Callable[[Any, Any], pl.Expr]) -> None:
+    def compared(a: Text, b: Text, ignore_case: bool = False) -> Boolean:
+        return compare(a.str.to_lowercase(), b.str.to_lowercase()) if ignore_case else compare(a, b)
+
+    compared.__doc__ = f"Whether `a` {meaning} `b` as text, by code point, even if they are numbers or dates."
+    function(f"{name}('10', '9')", gives, names=name)(compared)
+
+
+_comparison("EXACT", "is the same as", "false", operator.eq)
+_comparison("STRINGLESSTHAN", "comes before", "true", operator.lt)
+_comparison("STRINGLESSTHANEQUAL", "is or comes before", "true", operator.le)
+_comparison("STRINGGREATERTHAN", "comes after", "false", operator.gt)
+_comparison("STRINGGREATERTHANEQUAL", "is or comes after", "false", operator.ge)

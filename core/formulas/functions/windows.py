@@ -8,13 +8,13 @@ from functools import partial
 import polars as pl
 
 from ...errors import PrepworkError
-from ...table import Cells
+from ...table import Cells, Moments
+from ..frames import UNBOUNDED
 from ..registry import Whole, function
 from ..scope import Scope
+from .dates import Unit, dateadd
 
 window = partial(function, reach="window")
-
-UNBOUNDED = -1
 
 
 @window("ROWNUMBER()", ["1", "2", "3", "4"])
@@ -64,3 +64,10 @@ def fill(values: Cells, before: int = UNBOUNDED, after: int = 0) -> Cells:
         if rows
     ]
     return values.at(pl.coalesce(sources or [values.expr]))
+
+
+@window("SESSION(DATE(2026, 1, x * x), 1, day)", ["1", "2", "2", "2"])
+def session(dates: Moments, gap: int, unit: Unit) -> Whole:
+    """Counts from 1 in each group, and goes up where a date is more than so many units after the one before."""
+    latest = dateadd(dates, pl.lit(gap, pl.Int64), unit).datetime().forward_fill().shift()
+    return (dates.datetime() > latest).fill_null(False).cum_sum() + 1

@@ -77,6 +77,8 @@ def for_existing_table(table: Table, types: dict[str, sa.types.TypeEngine[Any]],
             raise MisfitError(f'"{name}" is {cells.type.kind.noun} here, and {types[name]} there')
         values = cells.read(kind)
         lost = cells.expr.is_not_null() & ~(values.expr.is_not_null() & _holds(types[name], values, dialect))
+        if kind is Kind.NUMBER and cells.type.kind.family is Kind.TEXT:
+            lost |= cells.text().str.contains(r"^(?:0[0-9]|\+)")  # a code, not a number
         targets.append(Target(name, types[name], cells.text() if kind is Kind.TEXT else _spelled(values)))
         losses.append(pl.struct(rows=lost.sum(), example=cells.text().filter(lost).first()).alias(column.id))
     for target, loss in zip(targets, table.frame.select(losses).collect().row(0), strict=True):

@@ -4,7 +4,7 @@ Polars parses every block, but loses rows or characters to a stray quote without
 to go by the book, while the one before is being parsed.
 """
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from concurrent.futures import Future, ThreadPoolExecutor
 from itertools import chain
 
@@ -19,6 +19,7 @@ from .text import LONGEST_LINE, Text
 
 WORTH_A_GLANCE = 500_000  # bytes; for fewer, importing NumPy would take longer than it saves
 
+_HIDDEN = "\ufdd0"  # reserved for a program's own use
 _LINE = pl.col("line")
 
 
@@ -44,13 +45,28 @@ def lines_of(block: bytes) -> pl.DataFrame:
     return pl.read_lines(block) if _starts_plainly(block) else pl.read_lines(b"_\n" + block).slice(1)
 
 
-def read(text: Text, dialect: Dialect, keep: Keep, most: int | None) -> Reading:
+def masking(quotes: str) -> Callable[[bytes], bytes]:
+    """Hides the quotes that are text in a file with another way of quoting than the usual one."""
+    if quotes == "backslash":
+        return lambda data: b"\\".join(part.replace(b'\\"', _HIDDEN.encode()) for part in data.split(b"\\\\"))
+    return lambda data: data.replace(b'"', _HIDDEN.encode()) if quotes == "none" else data
+
+
+def read(text: Text, dialect: Dialect, quotes: str, keep: Keep, most: int | None) -> Reading:
+    if quotes == "double":
+        return _read(text, dialect, masking(quotes), keep, most)
+    shown = pl.exclude(ROW).str.replace_all(_HIDDEN, '"', literal=True)
+    reading = _read(text, dialect, masking(quotes), lambda chunk: keep(chunk.with_columns(shown)), most)
+    return reading.model_copy(update={"names": [name.replace(_HIDDEN, '"') for name in reading.names]})
+
+
+def _read(text: Text, dialect: Dialect, mask: Callable[[bytes], bytes], keep: Keep, most: int | None) -> Reading:
     layout, quoting = dialect.layout, dialect.split.quoting
     gathering, cells = Gathering(layout, keep, one_column=dialect.separator == ONE_COLUMN), _Cells(dialect)
     above, rest = len("".join(dialect.split.written[: layout.rows_above]).encode()), b""
     with ThreadPoolExecutor(1) as parser:
         parsing: Future[None] | None = None
-        for data in chain([text.first[above:]], text):
+        for data in chain([mask(text.first)[above:]], map(mask, text)):
             block = _by_the_book(rest + data, quoting, last=text.ended or len(rest) > LONGEST_LINE)
             rest = block.rest
             if parsing:
@@ -104,7 +120,9 @@ class _Cells:
         self._short = Mishap("fewer cells than the header, and the rest count as missing")
         self._long = Mishap("more cells than the header, which are kept in added columns")
         self._stray = Mishap("a quote that is not properly closed, which is kept as text")
-        self._merged = Mishap("a quoted cell that seems to hold whole rows; if it should not, remove its quotes")
+        self._merged = Mishap(
+            "a quoted cell that seems to hold whole rows; if it should not, read quotes as plain text"
+        )
 
     def notes(self) -> Iterator[str]:
         for mishap in (self._short, self._long, self._stray, self._merged):
@@ -142,7 +160,8 @@ class _Cells:
         return rows.to_frame().lazy().select(counts).collect().to_series()
 
     def _note_widths(self, frame: pl.DataFrame, data: bytes) -> None:
-        if extra := [pl.col(field(position)).is_not_null() for position in range(self._named, self._width)]:
+        beyond = range(self._named, min(self._width, self._area.end_column or self._width))
+        if extra := [pl.col(field(position)).is_not_null() for position in beyond]:
             self._note(self._long, frame.select(pl.col(ROW).filter(pl.any_horizontal(extra))).to_series())
         if self._expected > 1 and (last := frame[field(self._expected - 1)]).has_nulls():
             rows = lines_of(data)["line"]

@@ -84,11 +84,20 @@ def sniff(text: str, options: ReadOptions) -> Dialect:
     if splits:
         best = max(splits, key=lambda split: split.regularity)
         layout = find_layout(best.rows, options)
-        if given or (best.regularity[2] and (len(layout.names) != 1 or Area.of(options.range).end_column)):
+        has_columns = len(layout.names) != 1 or Area.of(options.range).end_column
+        if given or (best.regularity[2] and has_columns and not _is_one_column(best)):
             return Dialect(best, layout, _doubts(best, splits))
     single = Split.of(text, ONE_COLUMN, most)
     layout = find_layout(single.rows, options)
     return Dialect(single, layout, _one_column_doubts(single, layout))
+
+
+def _is_one_column(split: Split) -> bool:
+    """One name, right above values such as `12,50` or `Smith, John`."""
+    first, *rest = (row.strip() for row in split.written)
+    if split.quoting.separator != "," or "," in first or not first or not all(rest[:1]):
+        return False
+    return all(re.fullmatch(r'\W{0,2}[0-9][0-9.,]*\W{0,2}|[^,"]+(?:, [^,"]+)?|', row) for row in rest)
 
 
 def _doubts(best: Split, splits: list[Split]) -> list[str]:

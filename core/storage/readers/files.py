@@ -109,14 +109,14 @@ def _read_text(text: Text, options: ReadOptions, keep: Keep, most: int | None) -
             return records.read(text, options, keep, most)
         if _MARKUP.match(text.first):
             raise PrepworkError(f"it is a web page or XML, whatever its name says. {_SAVE_AGAIN}")
-    start = text.first[: 1 << 22].decode(errors="ignore")
+    start = delimited.masking(options.quotes)(text.first[: 1 << 22]).decode(errors="ignore")
     if options.widths or options.separator == FIXED:
         widths = options.widths or fixed_width.find_widths(start, surely=True)
         return fixed_width.read(text, widths, options, keep, most)
     dialect = sniff(start, options)
     if not (options.separator or dialect.is_delimited) and (widths := fixed_width.find_widths(start, surely=False)):
         return fixed_width.read(text, widths, options, keep, most)
-    return delimited.read(text, dialect, keep, most)
+    return delimited.read(text, dialect, options.quotes, keep, most)
 
 
 def _check_depth(depth: int) -> None:

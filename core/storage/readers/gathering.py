@@ -8,7 +8,7 @@ import polars as pl
 
 from ...table import ROW
 from ..options import ReadOptions
-from .layout import Layout, Row
+from .layout import Layout, Row, filled
 from .reading import CHUNK_ROWS, Format, Keep, Mishap, Reading, check_width, column_names, field, numbered
 
 _FOOTER_ROWS = 4
@@ -23,16 +23,19 @@ class Gathering:
     def __init__(self, layout: Layout, keep: Keep, *, one_column: bool) -> None:
         self._layout, self._keep, self._one_column = layout, keep, one_column
         self._width = max((i + 1 for i, name in enumerate(layout.names) if name.strip()), default=1)
-        self._rows, self._past_range = 0, False
+        self._rows, self._below = 0, pl.DataFrame()  # the row after the range
+        self._header = layout.names[:3] if filled(layout.names[:3]) == len(layout.names[:3]) > 1 else ()
+        self._repeated = Mishap("the header again, and is kept as data")
         self._last_filled = layout.rows_above
         self._blank, self._last_rows = Mishap("left out"), pl.DataFrame()
 
     def has_enough(self, most: int | None) -> bool:
-        return self._past_range or (most is not None and self._rows > most)
+        return bool(self._below.width) or (most is not None and self._rows > most)
 
     def add_rows(self, rows: Iterable[Row]) -> None:
         """All rows, from the first. Short ones are padded, and long ones add columns."""
-        rows, first = islice(rows, self._layout.rows_above, self._layout.area.last_row), self._layout.rows_above + 1
+        first, last = self._layout.rows_above + 1, self._layout.area.last_row
+        rows = islice(rows, first - 1, last and last + 1)
         while batch := list(islice(rows, CHUNK_ROWS)):
             check_width(max(map(len, batch)))
             columns = list(zip_longest(*batch)) or [("",) * len(batch)]
@@ -42,13 +45,18 @@ class Gathering:
 
     def add(self, frame: pl.DataFrame) -> None:
         area = self._layout.area
-        if area.last_row and frame.height and frame[ROW][-1] >= area.last_row:
-            frame, self._past_range = frame.filter(pl.col(ROW) <= area.last_row), True
         rows, *cells = frame.get_columns()
         cells = [column.alias(field(i)) for i, column in enumerate(cells[area.first_column : area.end_column])]
         if not cells:
             return
-        frame = self._without_blanks(pl.DataFrame([rows, *cells]), cells)
+        frame = pl.DataFrame([rows, *cells])
+        if area.last_row and frame.height and rows[-1] > area.last_row:
+            self._below = frame.filter(pl.col(ROW) == area.last_row + 1)
+            frame = frame.filter(pl.col(ROW) <= area.last_row)
+        cells = frame.get_columns()[1:]
+        frame = frame if self._layout.keeps_blanks else self._without_blanks(frame, cells)
+        if self._header and frame.width > len(self._header) and (frame[field(0)] == self._header[0]).any():
+            self._repeated.add(frame.filter(pl.col(field(i)) == name for i, name in enumerate(self._header))[ROW])
         # A separator at the end of each line, or formatting beside a sheet's table, makes no column.
         self._width = max([self._width, *(i + 1 for i, c in enumerate(cells) if c.null_count() < len(c))])
         if frame.height:
@@ -69,11 +77,14 @@ class Gathering:
             self._blank.add(span.filter(~span.is_in(frame[ROW].implode())))
         return frame
 
-    def _totals(self) -> Iterator[str]:
-        """Such a row is kept, since it may be wanted, but every sum would count it."""
+    def _at_the_end(self) -> Iterator[str]:
+        """A range that next week's file outgrows; and a row of totals, which is kept although every sum counts it."""
+        for row, *cells in self._below.iter_rows():
+            if len(texts := list(filter(None, cells))) * 2 > self._width and not _TOTAL.fullmatch(texts[0]):
+                yield f"the table seems to go on below the range, from row {row}. Those rows are left out."
         for row, *cells in self._last_rows.iter_rows() if self._rows > 2 and not self._one_column else ():
             if _TOTAL.fullmatch(label := next(filter(None, cells), "")):
-                yield f'row {row} starts with "{label}". If it adds up the others, delete it or set a range.'
+                yield f'row {row} starts with "{label}". If it adds up the others, remove it with a step.'
 
     def reading(self, format: Format, found: Mapping[str, object], notes: list[str], *, ended: bool = True) -> Reading:
         layout = self._layout
@@ -87,8 +98,9 @@ class Gathering:
                 *layout.notes,
                 *self._blank.notes("blank row", "blank rows"),
                 *notes,
-                *(self._totals() if ended else ()),
+                *self._repeated.notes(),
+                *(self._at_the_end() if ended or self._below.width else ()),
             ],
-            complete=ended or self._past_range,
+            complete=ended or bool(self._below.width),
             title=layout.title,
         )

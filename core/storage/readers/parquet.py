@@ -6,7 +6,7 @@ import polars as pl
 
 from ...errors import PrepworkError
 from ...table import json_text
-from ...table.types import DATETIME, NUMBER
+from ...table.types import DATETIME, NUMBER, TEXT
 from .reading import Keep, Native, Reading, column_names, field, numbered
 
 _CHUNK_CELLS = 5_000_000
@@ -35,6 +35,8 @@ def _read(frame: pl.LazyFrame, keep: Keep, most: int | None) -> Reading:
             native[position] = kind
         elif dtype.is_numeric() or isinstance(dtype, pl.Datetime):
             declared[position] = (NUMBER if dtype.is_numeric() else DATETIME).words
+        elif dtype in (pl.String, pl.Categorical, pl.Enum):
+            declared[position] = TEXT.words
         # Through its shortest text, a 32-bit 0.1 stays 0.1.
         kept = column.cast(pl.String).cast(pl.Float64) if dtype == pl.Float32 else column
         cells.append((kept if kind else _text(column, dtype)).alias(field(position)))

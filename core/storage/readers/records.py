@@ -9,7 +9,7 @@ from typing import Any
 import polars as pl
 
 from ...errors import PrepworkError
-from ...matching import did_you_mean, free_name
+from ...matching import did_you_mean, distinct_names, free_name
 from ...table import json_text
 from ...table.table import MOST_COLUMNS
 from ...wording import listed
@@ -25,6 +25,7 @@ START = re.compile(rb'\s*(?:(?://|/\*|#|```).*\n\s*){0,20}(?:\{\s*["}]|\[\s*(?:[
 _BETWEEN = re.compile(r"[\s\x1e]*")
 _LONE_SURROGATE = re.compile("[\ud800-\udfff]")
 _DEEPEST_RECORDS = 4
+_USUAL_NAMES = ("data", "results", "items", "records", "rows", "value", "features")
 _BATCH = 1000  # more records at once only keep Python's garbage collector busy
 
 Path = tuple[str, ...]
@@ -37,10 +38,10 @@ def read(text: Text, options: ReadOptions, keep: Keep, most: int | None) -> Read
     notes: list[str] = []
     records: Iterable[Any] = chain(start, values)
     if options.records is not None:
-        records = (record for value in records for record in _as_records(_at(value, options.records)))
+        records = (record for value in records for record in _records_at(value, options.records))
     elif len(start) == 1:
         path = _records_path(start[0])
-        records, found["records"] = _as_records(_at(start[0], ".".join(path))), ".".join(path) or None
+        records, found["records"] = _records_at(start[0], ".".join(path)), ".".join(path) or None
         if beside := _beside(start[0], path):
             notes.append(f'its rows are taken from "{".".join(path)}". Left out beside that: {listed(beside)}.')
     records = iter(records)
@@ -99,17 +100,33 @@ def _is_list_of_records(value: Any) -> bool:
 
 
 def _records_path(document: Any) -> Path:
-    """To the longest list of records in an object, as in `{"data": [...], "meta": ...}`."""
+    """To the likeliest list of records in an object, as in `{"data": [...], "meta": ...}`."""
     level: list[tuple[Path, Any]] = [((), document)]
     for _ in range(_DEEPEST_RECORDS):
         level = [((*path, k), v) for path, value in level if isinstance(value, dict) for k, v in value.items()]
-        if lists := [(path, value) for path, value in level if _is_list_of_records(value)]:
-            return max(lists, key=lambda found: len(found[1]))[0]
+        if lists := [
+            (path, value)
+            for path, value in level
+            if _is_list_of_records(value) or (value == [] and path[-1].lower() in _USUAL_NAMES)
+        ]:
+            return max(lists, key=lambda found: (found[0][-1].lower() in _USUAL_NAMES, len(found[1])))[0]
     return ()
 
 
 def _beside(document: Any, path: Path) -> list[str]:
     return [key for key in document if key != path[0]] + _beside(document[path[0]], path[1:]) if path else []
+
+
+def _records_at(value: Any, path: str) -> list[Any]:
+    if isinstance(value, list) and path.strip("."):  # pages
+        return [record for page in value for record in _records_at(page, path)]
+    records = _as_records(_at(value, path))
+    names = value.get("columns") if isinstance(value, dict) else None
+    if isinstance(names, list) and all(isinstance(row, list) and len(row) == len(names) for row in records):
+        return [
+            dict(zip(distinct_names(json_text.as_cell(n) or "" for n in names), row, strict=True)) for row in records
+        ]
+    return records
 
 
 def _at(value: Any, path: str) -> Any:

@@ -15,6 +15,7 @@ LONGEST_LINE = 50_000_000
 
 _FIRST_BLOCK, _LARGEST_BLOCK = 1 << 20, 1 << 24
 _AS_IT_IS = ("ascii", "utf-8", "utf-8-sig")
+_USUAL = 2.5  # how much likelier Windows-1252 is than a few accents can show
 _CONTEXT = 2000  # bytes before the first accent that help to tell its encoding
 
 
@@ -82,6 +83,8 @@ class Text:
         accent = None if data.isascii() else re.search(rb"[\x80-\xff]", data)
         start = max((accent.start() if accent else 0) - _CONTEXT, 0) // 4 * 4  # keeps UTF-16 in step
         era = chardet.EncodingEra.MODERN_WEB
-        if encoding := chardet.detect(data[start:], encoding_era=era, compat_names=False)["encoding"]:
-            return encoding
+        guesses = chardet.detect_all(data[start:], ignore_threshold=True, encoding_era=era, compat_names=False)
+        best = max(guesses, key=lambda guess: guess["confidence"] * (_USUAL if guess["encoding"] == "cp1252" else 1))
+        if best["encoding"]:
+            return best["encoding"]
         raise PrepworkError("it is neither text nor any other kind of table that Prepwork reads.")

@@ -1,0 +1,85 @@
+from dataclasses import replace
+from typing import ClassVar
+
+import polars as pl
+from pydantic import Field
+
+from ..formulas import Ordering, Scope, SortKey
+from ..table import ORIGIN, Cells, Moments, Table, Texts
+from ..table.date_formats import date_format
+from ..table.stacking import by_name, stack
+from .clauses import within
+from .parameters import Column, Columns, Value
+from .ranges import Spacing, Unit, counted_out
+from .selectors import selected
+from .step import Locality, Step, WholeTable, advanced
+
+_MONTHS = {"month": 1, "quarter": 3, "year": 12}
+
+
+class Complete(Step):
+    """Add an empty row for each day, month or number that has none, from the lowest to the highest, and sort by it.
+
+    Example: complete col: ordered unit: day group: region
+    """
+
+    verb = "complete"
+    title = "Add missing dates or numbers"
+    known_as: ClassVar = ("fill gaps", "missing days", "generate rows", "new rows", "densify")
+
+    col: Column = Field(title="Column")
+    unit: Unit = Field(default="day", title="A row for every")
+    group: Columns = Field(default=(), title="In each")
+    from_: Value | None = advanced(None, "From", "By default each group's lowest. MIN(column) is the whole table's.")
+    to: Value | None = advanced(None, "To")
+
+    def summary(self) -> str:
+        return f"Add the missing rows, so that {self.col} has {Spacing(self.unit, 1)}{within(self.group, ())}"
+
+    def locality(self) -> Locality:
+        return WholeTable()
+
+    def apply(self, table: Table) -> Table:
+        spacing, scope, group = Spacing(self.unit, 1), Scope(table), selected(table, self.group)
+        keys = [key.alias(f"key{place}") for place, key in enumerate(table.keys(group))] or [
+            pl.repeat(0, pl.len()).alias("key")
+        ]
+        values = spacing.read(scope, scope.column(self.col))
+        start, end = (
+            spacing.read(scope, scope.cells(bound)) if bound else scope.keep(values.at(pick(values.expr).over(keys)))
+            for bound, pick in ((self.from_, pl.Expr.min), (self.to, pl.Expr.max))
+        )
+        taken, last = (self._slot(scope, start, cells) for cells in (values, end))
+        rows = scope.table.frame.with_columns(*keys, taken=taken, last=last)
+        names = [key.meta.output_name() for key in keys]
+        gaps, slot = counted_out(replace(scope.table, frame=rows.unique(names, keep="first")), pl.col("last"))
+        frame = gaps.frame.with_columns(taken=slot).drop_nulls("taken")
+        frame = frame.join(rows.select(*names, "taken"), on=[*names, "taken"], how="anti", nulls_equal=True)
+        frame = frame.with_columns(pl.lit(None, dtype).alias(name) for name, dtype in ORIGIN.items())
+        new = {name: table.cells(name) for name in group} | {
+            self.col: _like(table.cells(self.col), spacing.after(start, slot))
+        }
+        tables = [scope.table, replace(gaps, frame=frame).rebuild(new)]
+        result = stack(tables, by_name(tables))
+        return Ordering.of(result, [SortKey(name) for name in (*group, self.col)]).sort(result)
+
+    def _slot(self, scope: Scope, start: Cells, cells: Cells) -> pl.Expr:
+        """Which day or month each is in, counted from the start. So the last of March counts as March's row."""
+        if isinstance(start, Moments) and isinstance(cells, Moments) and self.unit in (*_MONTHS, "day"):
+            a, b = (dates.datetime().dt for dates in (start, cells))
+            if self.unit == "day":
+                apart = b.epoch("d") - a.epoch("d")
+            else:
+                size = _MONTHS[self.unit]
+                apart = (b.year() * 12 + b.month() - 1) // size - (a.year() * 12 + a.month() - 1) // size
+            return pl.when(apart >= 0).then(apart.cast(pl.Int64))
+        return Spacing(self.unit, 1).steps(scope, start, cells)
+
+
+def _like(column: Cells, new: Cells) -> Cells:
+    """Spelled as the column's other cells are."""
+    if not isinstance(column, Texts):
+        return new
+    format = column.type.format
+    text = date_format(format).write(new.datetime()) if format and isinstance(new, Moments) else new.text()
+    return Texts(text, column.type, column.fixed)

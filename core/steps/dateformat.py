@@ -1,0 +1,47 @@
+from dataclasses import replace
+from functools import partial
+from typing import ClassVar
+
+import polars as pl
+from pydantic import Field
+
+from ..formulas.functions.dates import dateformat
+from ..table import Kind, Moments, Table
+from ..wording import counted, listed
+from .parameters import Columns
+from .selectors import selected
+from .step import Step
+
+
+class DateFormat(Step):
+    """Write dates in another format. Mismatched cells stay as they are.
+
+    Example: dateformat col: ordered format: 'd MMM yyyy'
+    """
+
+    verb = "dateformat"
+    title = "Format dates"
+    known_as: ClassVar = ("date format", "iso date", "reformat dates")
+
+    col: Columns = Field(title="Columns", min_length=1)
+    format: str = Field(title="Format", description="Such as yyyy-MM-dd, dd/MM/yyyy, M/d/yyyy or EEEE for the weekday.")
+
+    def summary(self) -> str:
+        return f"Write {listed(self.col)} as {self.format}"
+
+    def apply(self, table: Table) -> Table:
+        written = {}
+        for name in selected(table, self.col):
+            cells = replace(table.cells(name), label=f'"{name}"')
+            dates = cells.read(Kind.DATETIME)
+            assert isinstance(dates, Moments)
+            text = dateformat(dates, self.format)
+            written[name] = text.at(pl.coalesce(text.expr, cells.text()))
+            if not cells.all_read_as(Kind.DATETIME):
+                table = table.warn(cells.expr.is_not_null() & dates.expr.is_null(), partial(_left, name))
+        # A format that a person set for the old text must not outlast it.
+        return table.overwrite(written, keeping_types=False)
+
+
+def _left(name: str, rows: int) -> str:
+    return f'"{name}" is not a date in {counted(rows, "row")}, and stays as it is there.'

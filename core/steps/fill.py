@@ -1,0 +1,64 @@
+from functools import partial
+from typing import ClassVar, Literal
+
+import polars as pl
+from pydantic import Field
+
+from ..table import FILE, SHEET, Cells, Table, Texts, blend
+from ..wording import counted, listed
+from .clauses import scope_of, within
+from .parameters import Columns, Order
+from .selectors import selected
+from .step import ByKey, Locality, RowByRow, Step, WholeTable, advanced
+
+
+class Fill(Step):
+    """Copy the nearest value into missing cells: down, up, or across the chosen columns.
+
+    Example: fill col: rep group: region
+    """
+
+    verb = "fill"
+    title = "Fill down, up or across"
+    aliases: ClassVar = ("filldown",)
+    known_as: ClassVar = ("fill down", "fill up", "fill across", "fill right", "forward fill", "fill blanks")
+
+    col: Columns = Field(title="Columns", min_length=1)
+    direction: Literal["down", "up", "right", "left"] = Field(default="down", title="Direction")
+    group: Columns = Field(default=(), title="Never fill from one of these to the next")
+    order: Order = advanced((), "Go in the order of")
+    across_sources: bool = advanced(False, "Also fill from one file or sheet into the next")
+
+    def summary(self) -> str:
+        return f"Fill {listed(self.col)} {self.direction}{within(self.group, self.order)}"
+
+    def locality(self) -> Locality:
+        if self.direction in ("right", "left"):
+            return RowByRow()
+        return ByKey(self.group) if self.group else WholeTable()
+
+    def apply(self, table: Table) -> Table:
+        names, scope = selected(table, self.col), scope_of(table, self.group, self.order)
+        filled: dict[str, Cells] = {}
+        if self.direction in ("right", "left"):
+            first, *rest = sorted(names, key=table.names.index, reverse=self.direction == "left")
+            nearest = table.cells(first)
+            for name in rest:
+                filled[name] = nearest = scope.keep(blend([table.cells(name), nearest], pl.coalesce))
+            return scope.table.overwrite(filled)
+        # A row that a step added has no source, and belongs with the rows around it.
+        source = scope.keep(Texts(pl.concat_str(FILE, pl.col(SHEET).fill_null("")).forward_fill().backward_fill())).expr
+        fill, order = pl.Expr.forward_fill if self.direction == "down" else pl.Expr.backward_fill, scope.position
+        bounded = not self.across_sources and scope.table.frame.select(source.n_unique()).collect().item() > 1
+        for name in names:
+            cells = table.cells(name)
+            free = fill(cells.expr)
+            free = free.over(scope.group or None, order_by=order) if scope.group or order is not None else free
+            filled[name] = cells.at(fill(cells.expr).over([*scope.group, source], order_by=order) if bounded else free)
+            if bounded:
+                scope.warn(filled[name].expr.is_null() & free.is_not_null(), partial(_stopped, name))
+        return scope.table.overwrite(filled)
+
+
+def _stopped(name: str, rows: int) -> str:
+    return f'"{name}" stays missing in {counted(rows, "row")}, whose nearest value is in another file or sheet.'

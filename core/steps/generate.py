@@ -1,0 +1,56 @@
+from dataclasses import replace
+from typing import ClassVar
+
+import polars as pl
+from pydantic import Field
+
+from ..formulas import Scope
+from ..table import ORIGIN, Table
+from ..wording import counted
+from .parameters import Name, Value
+from .ranges import Spacing, Unit, counted_out
+from .step import Locality, Step, WholeTable
+
+
+class Generate(Step):
+    """Repeat each row for every number or date from one bound to another, both included.
+
+    Example: generate from: 1 to: quantity unit: number as: 'piece'
+    """
+
+    verb = "generate"
+    title = "Generate rows"
+    known_as: ClassVar = ("date range", "calendar", "sequence", "new rows", "scaffold", "expand range")
+
+    from_: Value = Field(
+        title="From", description="A column, a value such as 2026-01-01, or a formula such as MIN(day)."
+    )
+    to: Value = Field(title="To")
+    unit: Unit = Field(default="day", title="A row for every")
+    by: int = Field(default=1, ge=1, le=10**9, title="In steps of")
+    as_: Name = Field(default="generated", title="New column's name")
+    alone: bool = Field(default=False, title="Only the new column, once, in place of the table")
+
+    def summary(self) -> str:
+        return f"Make a row for {Spacing(self.unit, self.by)} from {self.from_} to {self.to}, as {self.as_}"
+
+    def locality(self) -> Locality:
+        return WholeTable() if self.alone else super().locality()
+
+    def apply(self, table: Table) -> Table:
+        spacing, scope = Spacing(self.unit, self.by), Scope(table)
+        start, end = (spacing.read(scope, scope.cells(formula)) for formula in (self.from_, self.to))
+        steps = spacing.steps(scope, start, end)
+        table = scope.table
+        if self.alone:
+            first = table.frame.head(1).with_columns(pl.lit(None, dtype).alias(name) for name, dtype in ORIGIN.items())
+            table = replace(table, frame=first)
+        table = table.warn(
+            steps.is_null(),
+            lambda rows: (
+                f"{counted(rows, 'row has', 'rows have')} no range, since a bound is missing or the end is first."
+            ),
+        )
+        table, step = counted_out(table, steps)
+        value = spacing.after(start, step)
+        return table.rebuild({self.as_: value}) if self.alone else table.insert([(self.as_, value)], self.reads(table))

@@ -1,0 +1,41 @@
+from dataclasses import replace
+from typing import ClassVar, Literal
+
+from pydantic import Field
+
+from ..formulas import Ordering
+from ..table import PLACE, Table
+from ..wording import listed
+from .parameters import Columns, Order
+from .selectors import selected
+from .step import ByKey, Locality, Step
+
+
+class KeepOne(Step):
+    """Keep one whole row for each key: the first or the last in an order. A row with no value there wins neither.
+
+    Example: keepone group: region order: ordered which: last
+    """
+
+    verb = "keepone"
+    title = "Keep the first or last row per key"
+    known_as: ClassVar = ("latest row", "earliest row", "most recent", "one row per key", "top row")
+
+    group: Columns = Field(title="One row for each", min_length=1)
+    which: Literal["first", "last"] = Field(default="first", title="Keep the")
+    order: Order = Field(default=(), title="In the order of", description="Left empty, that of the rows.")
+
+    def summary(self) -> str:
+        by = f" by {listed(self.order, last='then')}" if self.order else ""
+        return f"Keep the {self.which} row{by} for each {listed(self.group)}"
+
+    def locality(self) -> Locality:
+        return ByKey(self.group)
+
+    def apply(self, table: Table) -> Table:
+        last, keys = self.which == "last", table.keys(selected(table, self.group))
+        best = Ordering.of(table, [replace(key, descending=key.descending != last) for key in self.order])
+        rows = table.with_places().sort([*best.keys, PLACE], descending=[*best.descending, last], nulls_last=True)
+        named = [key.alias(f"key{place}") for place, key in enumerate(keys)]
+        kept = rows.with_columns(named).unique([f"key{place}" for place in range(len(keys))], keep="first")
+        return table.with_rows(kept.sort(PLACE), numbered=True)

@@ -1,0 +1,59 @@
+"""Evenly spaced numbers or dates, for the steps that add rows."""
+
+from dataclasses import dataclass, replace
+from typing import Literal
+
+import polars as pl
+
+from ..errors import PrepworkError
+from ..formulas import Scope
+from ..formulas.functions.dates import dateadd, datedif
+from ..formulas.registry import Whole
+from ..table import Cells, Moments, Numbers, Table
+
+MOST_ROWS = 100_000_000
+
+Unit = Literal["number", "day", "week", "month", "quarter", "year", "hour", "minute"]
+
+
+@dataclass(frozen=True)
+class Spacing:
+    unit: Unit
+    by: int
+
+    def __str__(self) -> str:
+        unit = "whole number" if self.unit == "number" else self.unit
+        return f"every {unit}" if self.by == 1 else f"every {self.by} {unit}s"
+
+    def read(self, scope: Scope, cells: Cells) -> Cells:
+        if self.unit == "number":
+            return scope.keep(Numbers(scope.convert(cells, Whole)))
+        dates: Cells = scope.convert(cells, Moments)
+        return scope.keep(dates)
+
+    def steps(self, scope: Scope, start: Cells, end: Cells) -> pl.Expr:
+        """How many whole steps fit from one to the other; missing if the end comes first."""
+        if isinstance(start, Moments) and isinstance(end, Moments) and self.unit != "number":
+            apart, in_order = datedif(scope, start, end, self.unit), start.datetime() <= end.datetime()
+        else:
+            apart, in_order = end.expr.cast(pl.Int128) - start.expr, start.expr <= end.expr
+        return (pl.when(in_order).then(apart).cast(pl.Int128) // self.by).clip(None, 2**40).cast(pl.Int64)
+
+    def after(self, start: Cells, steps: pl.Expr) -> Cells:
+        if isinstance(start, Moments) and self.unit != "number":
+            return dateadd(start, steps * self.by, self.unit)
+        return start.at(start.expr + steps * self.by)
+
+
+def counted_out(table: Table, steps: pl.Expr) -> tuple[Table, pl.Expr]:
+    """Each row once for every number from 0 to its `steps`, and that number. A sample stops when it has enough."""
+    table, count = table.scratch(steps + 1)
+    total, others = table.frame.select(count.cast(pl.Int128).sum()).collect().item(), table.context.others
+    if total > MOST_ROWS:
+        raise PrepworkError(f"this would make {total:,} rows, and the limit is {MOST_ROWS:,}. Check the range's ends.")
+    if others.most_rows and total > others.most_rows:
+        others.stopped_short()
+        rows = table.frame.filter(count.fill_null(1).cum_sum() - count.fill_null(1) < others.most_rows)
+        table, count = replace(table, frame=rows), count.clip(None, others.most_rows)
+    table, (step,) = table.exploded(pl.int_ranges(0, count))
+    return table, step
