@@ -1,5 +1,6 @@
 """For what Polars lacks: Python, called once for each distinct value."""
 
+import json
 from collections.abc import Callable
 from typing import Any
 
@@ -23,8 +24,16 @@ def per_distinct(compute: Callable[..., object], *arguments: pl.Expr, dtype: pl.
         results = [known[row] if row in known else compute(*row) for row in wanted]
         if len(known) < _MOST_REMEMBERED:
             known.update(zip(wanted, results, strict=True))
-        found = distinct.with_columns(result=pl.Series(results, dtype=dtype))
+        found = distinct.with_columns(result=_series(results, dtype))
         return given.join(found, on=given.columns, how="left", maintain_order="left")["result"]
 
     rows = pl.struct(argument.alias(str(place)) for place, argument in enumerate(arguments))
     return rows.map_batches(batch, return_dtype=dtype, is_elementwise=True)
+
+
+def _series(results: list[object], dtype: pl.DataType) -> pl.Series:
+    if dtype != pl.List or not results:
+        return pl.Series(results, dtype=dtype)
+    return (
+        pl.Series([json.dumps(results)]).str.json_decode(pl.List(dtype)).explode()
+    )  # far faster than a Series of each list

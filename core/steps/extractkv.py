@@ -1,10 +1,10 @@
 from typing import ClassVar
 
+import polars as pl
 from pydantic import Field
 
 from ..formulas import Pattern
 from ..formulas.matcher import Matcher
-from ..formulas.patterns import searching
 from ..table import Table, Texts, json_text
 from ..table.types import OBJECT
 from .parameters import Column, Name
@@ -31,13 +31,11 @@ class ExtractKv(Step):
         return f"Extract keys {self.key} and their values from {self.col}"
 
     def apply(self, table: Table) -> Table:
-        between = Matcher(self.delimiter)
-        start = Pattern(f"(?P<key>{self.key.regex})(?:{self.valueafter.regex})", "regex")
-        _ = self.key.compiled, self.valueafter.compiled
-
-        def pairs(text: str) -> str:
-            found = ((piece, next(start.matches(piece), None)) for piece in between.pieces(text))
-            return json_text.dumps({match["key"]: piece[match.end() :] for piece, match in found if match})
-
-        entries = Texts(searching(pairs, table.text(self.col)), OBJECT)
+        _ = self.key.compiled, self.valueafter.compiled  # so that an error names the pattern that was written
+        pair = Matcher(Pattern(f"({self.key.regex})(?:{self.valueafter.regex})((?s:.*))", "regex"))
+        found = Matcher(self.delimiter).split_all(table.text(self.col)).list.eval(pair.groups(pl.element()))
+        key, value = pl.element().list.first(), pl.element().list.last()
+        pairs = found.list.filter(key.is_not_null()).list.filter(key.is_last_distinct())
+        written = pairs.list.eval(json_text.encoded(key) + ":" + json_text.encoded(value))
+        entries = Texts("{" + written.list.join(",") + "}", OBJECT)
         return table.insert([(self.as_ or f"extractkv_{self.col}", entries)], after=[self.col])

@@ -8,6 +8,8 @@ from ..table import Table, Texts, json_text
 from .parameters import Column
 from .step import Step
 
+_PLAIN = r'(?:"[^"\\]*"|-?(?:0|[1-9][0-9]*)(?:\.[0-9]+)?|true|false)'  # elements that need no parser
+
 
 class Flatten(Step):
     """Make a row for each element of an array. An empty array keeps its row, and other text stays as it is.
@@ -25,7 +27,11 @@ class Flatten(Step):
         return f"Make a row for each element of {self.col}"
 
     def apply(self, table: Table) -> Table:
-        table, (element,) = table.exploded(per_distinct(_elements, table.text(self.col), dtype=pl.List(pl.String)))
+        text = table.text(self.col)
+        is_plain, piece = text.str.contains(rf"^\[{_PLAIN}(?:, ?{_PLAIN})*\]$"), pl.element()
+        plain = text.str.extract_all(_PLAIN).list.eval(piece.str.strip_chars('"').replace("", None))
+        others = per_distinct(_elements, pl.when(~is_plain).then(text), dtype=pl.List(pl.String))
+        table, (element,) = table.exploded(pl.when(is_plain).then(plain).otherwise(others))
         return table.overwrite({self.col: Texts(element)}, keeping_types=False)
 
 

@@ -1,6 +1,7 @@
 """JSON in and out with nothing lost: numbers stay as they were written, and a repeated key keeps both values."""
 
 import json
+import re
 from collections.abc import Iterable, Mapping
 from json.encoder import encode_basestring
 from typing import Any
@@ -13,6 +14,8 @@ from .cells import Cells
 from .types import Kind
 
 DEEPEST = 100
+
+_ESCAPES = re.compile(r"(?i)(\\\\|\\ud[89ab]\w\w\\ud[c-f]\w\w)|\\ud[89a-f]\w\w")
 
 
 class Number(str):
@@ -31,6 +34,11 @@ def _object(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
 DECODER = json.JSONDecoder(
     parse_float=Number, parse_int=Number, parse_constant=str, object_pairs_hook=_object, strict=False
 )
+
+
+def mended(text: str) -> str:
+    """Without halves of emojis, which JSON can spell and UTF-8 cannot."""
+    return _ESCAPES.sub(lambda match: match[1] or "\\ufffd", text) if "\\ud" in text or "\\uD" in text else text
 
 
 def too_deep() -> PrepworkError:
@@ -64,7 +72,7 @@ def encoded(values: pl.Expr) -> pl.Expr:
 def loads(text: str) -> Any:
     """None if it is not JSON."""
     try:
-        return DECODER.decode(text)
+        return DECODER.decode(mended(text))
     except (ValueError, RecursionError):
         return None
 

@@ -39,7 +39,7 @@ def by_row(verb):
     return isinstance(parse_step(STEPS[verb].example()).locality(), RowByRow) and verb not in ("metadata", "union")
 
 
-@pytest.mark.parametrize("verb", filter(by_row, STEPS))
+@pytest.mark.parametrize("verb", [*filter(by_row, STEPS)])
 @settings(max_examples=4)
 @given(rows, st.integers(1, 5))
 def test_a_row_by_row_step_gives_the_same_on_any_split(run, verb, rows, cut):

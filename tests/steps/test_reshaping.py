@@ -107,3 +107,16 @@ def test_missing_dates_are_added_in_the_columns_format_and_in_each_group(run):
         ["1", "3"],
         ["3", None],
     ]
+
+
+@pytest.mark.parametrize("key", ["`{alpha}+`", r"/(?<!x)([a-z])+/"])
+def test_a_repeated_key_takes_its_last_value(run, key):
+    result = run(
+        {"s": ['a=1;junk;b=;a=x="y"', "junk", None]}, f"extractkv col: s key: {key} valueafter: '=' delimiter: ';'"
+    )
+    assert result["extractkv_s"] == ['{"b":"","a":"x=\\"y\\""}', "{}", None]
+
+
+def test_plain_and_nested_arrays_flatten_alike(run):
+    result = run({"l": ['["a, b", "", 1.50, true]', '[ "a, b", "", 1.50, true ]', "[01]"]}, "flatten col: l")
+    assert result["l"] == [*["a, b", None, "1.50", "true"] * 2, "[01]"]

@@ -218,3 +218,8 @@ def test_floats_add_up_exactly_and_text_stays_text(run, file):
     source = file(parquet(pl.DataFrame({"x": [0.1] * 1000, "code": ["12"] * 1000})))
     assert run(source, "aggregate value: SUM(x), SUM(x + 0.2)").rows == [["100", "300"]]
     assert prepwork.apply(source).frame.dtypes == [pl.Float64, pl.String]
+
+
+def test_half_an_emoji_in_json_is_no_failure(run):
+    result = run(r'{"a": "x\ud83d", "b": "\ud83d\ude00\\ud83d", "l": "[\"\\ude00\"]"}', "flatten col: l")
+    assert result.rows == [["x\ufffd", "😀\\ud83d", "\ufffd"]]

@@ -11,7 +11,6 @@ from ...errors import PrepworkError
 from ...table import Cells, Kind, Numbers, Texts, arithmetic
 from ...table.number_formats import number_format
 from ...table.types import NUMBER
-from ..distinct import per_distinct
 from ..registry import Boolean, Real, Text, Whole, function
 from ..scope import Scope
 
@@ -182,9 +181,16 @@ def numvalue(scope: Scope, text: Cells, group: str | None = None, point: str | N
 
 
 @function("LCM(4, -6)", "12", fails="a side is not whole")
-def lcm(scope: Scope, a: Whole, b: Whole) -> Cells:
+def lcm(scope: Scope, a: Whole, b: Whole) -> Numbers:
     """The least common multiple, which is never negative."""
-    return scope.keep(Texts(per_distinct(lambda x, y: str(math.lcm(x, y)), a, b), NUMBER)).read(Kind.NUMBER)
+
+    def common(pairs: pl.Series) -> pl.Series:
+        import numpy as np  # slow to import
+
+        return pl.Series(np.gcd(*(side.to_numpy() for side in pairs.struct.unnest().fill_null(1)))).replace(0, 1)
+
+    divisor = pl.struct(a=a, b=b).map_batches(common, return_dtype=pl.Int64, is_elementwise=True)
+    return abs_(scope.keep(arithmetic.multiply(Numbers(a // divisor, digits=19), Numbers(b, digits=19))))
 
 
 @function("RAND(7) < 1", "true", reach="frame", reads_clock=True)

@@ -34,7 +34,10 @@ def proper(text: Text) -> Text:
     """Each word with a capital first and the rest small. Only whitespace separates words."""
     piece = pl.element()
     capitalised = piece.str.head(1).str.to_uppercase() + piece.str.slice(1).str.to_lowercase()
-    return text.str.extract_all(r"\S+|\s+").list.eval(capitalised).list.join("")
+    # Polars' own is ten times faster, but also starts a word after a digit or a symbol.
+    differs = text.str.contains(r"[^\sA-Za-z][A-Za-z]|[^\x00-\x7f]")
+    by_word = pl.when(differs).then(text).str.extract_all(r"\S+|\s+").list.eval(capitalised).list.join("")
+    return pl.when(differs).then(by_word).otherwise(text.str.to_titlecase())
 
 
 @function("TRIM('  a b ')", "a b")
@@ -190,6 +193,9 @@ def findnth(
     """The position of the nth match from that side; missing if there are fewer."""
     if n < 1:
         raise PrepworkError("the first match is number 1.")
+    search = _search(scope, pattern, ignore_case)
+    if side == "left" and n < 50 and isinstance(search, Pattern) and search.kind == "text" and search.source:
+        return text.str.extract(rf"\A((?s:.*?)(?:{search.regex}(?s:.*?)){{{n - 1}}}){search.regex}").str.len_chars()
     return _starts(scope, text, pattern, ignore_case, n - 1 if side == "left" else -n)
 
 

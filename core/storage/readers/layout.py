@@ -86,7 +86,7 @@ def _is_data(row: Row, below: Sequence[Row]) -> bool:
             alike = []
     columns = zip_longest(row, *(other for other in below if other != row), fillvalue="")
     again = [column.count(cell) for cell, *column in columns if len(cell.strip()) > 2 and cell in column]
-    recurs = len(row) > 1 and (len(again) > 1 or sum(again) > 2)
+    recurs = len(row) > 1 and (len(again) > max(1, len(row) / 2) or max(again, default=0) > 2)
     return len(alike) > unlike * 4 or (recurs and not unlike)
 
 

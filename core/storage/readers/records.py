@@ -23,7 +23,6 @@ from .text import Text
 START = re.compile(rb'\s*(?:(?://|/\*|#|```).*\n\s*){0,20}(?:\{\s*["}]|\[\s*(?:[\[{"]|\]\s*$|-?[0-9.]+\s*,))')
 
 _BETWEEN = re.compile(r"[\s\x1e]*")
-_LONE_SURROGATE = re.compile("[\ud800-\udfff]")
 _DEEPEST_RECORDS = 4
 _USUAL_NAMES = ("data", "results", "items", "records", "rows", "value", "features")
 _BATCH = 1000  # more records at once only keep Python's garbage collector busy
@@ -59,7 +58,7 @@ def read(text: Text, options: ReadOptions, keep: Keep, most: int | None) -> Read
         if most is not None and rows > most and not text.ended:
             complete = False
             break
-    names = column_names(_LONE_SURROGATE.sub("\ufffd", ".".join(path)) for path in positions)
+    names = column_names(".".join(path) for path in positions)
     if not names:
         raise PrepworkError("its records are empty.")
     return Reading(
@@ -76,7 +75,7 @@ def _values(text: Text) -> Iterator[Any]:
     """Each value at the top. One that spans blocks is tried again when there is four times as much of it."""
     pending, lines, tried = "", 0, 0
     for block in chain([text.first], text):
-        pending, place = pending + block.decode(), 0
+        pending, place = pending + json_text.mended(block.decode()), 0
         if len(pending) < 4 * tried and not text.ended:
             continue
         while (place := _BETWEEN.match(pending, place).end()) < len(pending):  # type: ignore[union-attr]
@@ -161,16 +160,11 @@ def _read_rows(
     """Lists of cells are read as a sheet's rows are."""
 
     def cells(row: Any) -> list[str]:
-        return [_whole(json_text.as_cell(cell)) or "" for cell in (row if isinstance(row, list) else [row])]
+        return [json_text.as_cell(cell) or "" for cell in (row if isinstance(row, list) else [row])]
 
     gathering = Gathering(find_layout(list(map(cells, head)), options), keep, one_column=max(map(len, head)) == 1)
     gathering.add_rows(map(cells, chain(head, rest)))
     return gathering.reading("JSON", found, notes)
-
-
-def _whole(text: str | None) -> str | None:
-    """Half of an emoji, which JSON can spell and UTF-8 cannot."""
-    return text and _LONE_SURROGATE.sub("\ufffd", text)
 
 
 def _frame(batch: list[Any], positions: dict[Path, int], *, flatten: bool) -> pl.DataFrame:
@@ -194,10 +188,7 @@ def _frame(batch: list[Any], positions: dict[Path, int], *, flatten: bool) -> pl
             if kinds & {dict, list, bool}:
                 values = [json_text.as_cell(value, len(path)) for value in values]
             name = field(positions.setdefault(path, len(positions)))
-            try:
-                columns[name] = pl.Series(name, values, pl.String)
-            except (UnicodeError, TypeError):
-                columns[name] = pl.Series(name, list(map(_whole, values)), pl.String)
+            columns[name] = pl.Series(name, values, pl.String)
 
     spread([record if isinstance(record, dict) else {"value": record} for record in batch], ())
     filled = [column.replace("", None) for column in columns.values()]
