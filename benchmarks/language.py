@@ -38,6 +38,8 @@ FORMULAS = {
     "ARRAYLEN": "ARRAYLEN(tags)",
     "IPTOINT": "IPTOINT(ip)",
     "IPFROMINT": "IPFROMINT(id)",
+    "CONVERTTIMEZONE": "CONVERTTIMEZONE(ordered, 'Europe/London', 'Asia/Tokyo')",
+    **{name: f"{name}(ordered, 'Europe/Paris')" for name in ("CONVERTFROMUTC", "CONVERTTOUTC")},
     "LCM": "LCM(id, quantity)",
     **{name: f"{name}(url)" for name in ("HOST", "SUBDOMAIN", "DOMAIN", "SUFFIX", "URLPARAMS")},
     **{f"ARRAY{name}": f"ARRAY{name}([tags, tags])" for name in ("CONCAT", "UNIQUE", "INTERSECT", "ZIP", "CROSS")},

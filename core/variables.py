@@ -19,7 +19,11 @@ def checked(given: Mapping[str, object]) -> dict[str, str]:
     for name in given:
         if not re.fullmatch(r"[^\W\d]\w*", name) or name.lower() in BUILT_IN:
             raise PrepworkError(f'"{name}" cannot name a variable. Use letters, digits and _, a letter first.')
-    return {name.lower(): str(value).lower() if type(value) is bool else str(value) for name, value in given.items()}
+    return {name.lower(): _text(value) for name, value in given.items()}
+
+
+def _text(value: object) -> str:
+    return "" if value is None else str(value).lower() if type(value) is bool else str(value)
 
 
 def check_known(given: Variables, known: Variables) -> None:

@@ -37,9 +37,7 @@ def reference():
         lines += ["", f"### {name}", ""]
         lines += [row("Function", "Meaning", "Example", "Gives"), row(*["---"] * 4)]
         for function in sorted(functions, key=lambda function: function.name):
-            formula, gives = function.example
-            shown = ", ".join(value or "missing" for value in (gives if isinstance(gives, list) else [gives]))
-            lines.append(row(f"`{function.usage}`", function.help, f"`` {formula} ``", shown))
+            lines.append(row(f"`{function.usage}`", function.help, f"`` {function.example[0]} ``", function.gives))
     return "\n".join(lines) + "\n"
 
 

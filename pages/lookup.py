@@ -2,6 +2,7 @@
 
 import streamlit as st
 
+from core.recipes.forms import as_formula
 from core.steps.joining import CURRENT, Of
 from core.steps.lookup import Lookup
 from core.workspace.wizard import Wizard
@@ -24,7 +25,8 @@ def choose(wizard: Wizard) -> Lookup | None:
     keys, options = conditions(wizard, old, other_id, only_equal=True), key_options(old)
     taken = old.take if old else ()
     take = tuple(st.multiselect("Columns to bring in", also(theirs, *taken), taken, placeholder="All the others"))
-    default = st.text_input("Where there is no match", old.default if old else "", placeholder="Missing", live=True)
+    typed = st.text_input("Where there is no match", (old and old.default) or "", placeholder="Missing", live=True)
+    default = as_formula(typed, wizard.before.names) or None
     ours, there = tuple(Of(CURRENT, key.left) for key in keys), tuple(key.right for key in keys)
     return Lookup(with_=name, col=ours, key=there, take=take, default=default, **options) if keys else None
 

@@ -5,11 +5,11 @@ from typing import get_args
 import streamlit as st
 
 from core.steps.standardize import Standardize
-from core.wording import counted
+from core.wording import counted, listed
 from core.workspace.standardizing import Decision, Method, Review
 from core.workspace.wizard import Wizard
 from pages.components.pickers import also
-from pages.components.shell import showing_errors
+from pages.components.shell import plain, showing_errors
 from pages.components.wizard_frame import Frame, open_wizard
 
 CLUSTERS_PER_PAGE = 12
@@ -63,6 +63,8 @@ def choose(wizard: Wizard) -> Standardize | None:
     start = (st.pagination(pages, key=f"page-{column}-{pages}") - 1) * CLUSTERS_PER_PAGE if pages > 1 else 0
     for decision in review.decisions[start : start + CLUSTERS_PER_PAGE]:
         cluster(review, decision)
+    remaining = review.remaining()
+    st.caption(plain(f"This leaves {counted(len(remaining), 'value')}: {listed(remaining, most=30)}."))
     return review.step()
 
 

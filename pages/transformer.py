@@ -31,7 +31,7 @@ from pages.components.shell import (
     toast,
     toasting_errors,
 )
-from pages.components.step_form import function_help, step_form
+from pages.components.step_form import step_form, wrangle_help
 from pages.components.step_warnings import show_rows, warnings_with_rows
 from pages.components.variables import edit_variables, start_run
 from pages.server.lifespan import workspace
@@ -134,7 +134,7 @@ def draft(editing: Editing, state: State) -> Preview | None:
         columns = editing.editor.sample(editing.position(state)).names
         values = step_form(editing.form, editing.start, columns, editing.names, f"form{editing.generation}")
     else:
-        function_help(editing.typed)
+        wrangle_help(editing.typed)
     step: Step | None = None
     preview = None
     try:

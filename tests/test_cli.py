@@ -62,3 +62,21 @@ def test_importing_claims_no_other_name_and_apply_needs_no_catalog_or_app(file, 
     program = "import prepwork, sys; prepwork.apply('input.csv'); print(*sys.modules)"
     loaded = subprocess.run([sys.executable, "-c", program], cwd=tmp_path, capture_output=True, text=True, check=True)
     assert not {"core", "pages", "streamlit", "sqlalchemy"} & set(loaded.stdout.split())
+
+
+def test_read_options_variables_and_connections_from_the_command(prepwork, file):
+    source = file("Title\nA  1,5\nB  2,5\nend\n", "in_05.txt"), file("derive value: column2 * $rate", "r.wrangle")
+    assert prepwork("connections", "add", "db", "sqlite", "--database", "a.db").stdout == "Saved.\n"
+    options = ["--widths", "3,3", "--range", "A2:B3", "--header-row", 0, "--decimal", ",", "--recipe", source[1]]
+    output = ["--out-connection", "db", "--out-table", "t", "--mode", "upsert", "--key", "column1"]
+    done = prepwork("apply", "in_${month}.txt", "--set", "month=05", "--set", "rate=2", *options, *output)
+    assert (done.returncode, done.stderr) == (0, "")
+    assert "1 table" in prepwork("connections", "test", "db").stdout
+    assert prepwork("apply", "--connection", "db", "--table", "t").stdout.splitlines()[1:] == ["A,1.5,3", "B,2.5,5"]
+    assert prepwork("connections").stdout.startswith("db: sqlite")
+    assert prepwork("connections", "remove", "db").returncode == 0
+    assert 'No connection "db"' in prepwork("apply", "--connection", "db", "--table", "t").stderr
+
+
+def test_standard_input_is_a_file_like_any_other():
+    assert subprocess.check_output([*COMMAND, "apply", "-"], input=b'[{"a": 1}]') == b"a\n1\n"

@@ -74,6 +74,7 @@ def rolling(
         along, edges = index if scope.position is None else scope.position, []
     else:
         dates = _dates(scope)
+        before, after = (after, before) if scope.order[0].descending else (before, after)
         moved = (dateadd(dates, pl.lit(n, pl.Int64), unit).datetime().to_physical() for n in (-before, after))
         along, edges = dates.datetime().to_physical(), list(map(pl.Expr.alias, moved, ("first", "last")))
 

@@ -8,6 +8,7 @@ import polars as pl
 
 from ..errors import PrepworkError, placed
 from ..table import ORIGIN, Cells, Column, Kind, Table, Texts
+from ..table.inference import Habits
 from ..wording import counted
 from .nodes import Call, Node
 from .parser import parse_formula
@@ -74,4 +75,6 @@ class GroupScope(Scope):
         if (self.formula, node) not in self._computed:
             return super().call(node)
         function, result, given = self._computed[self.formula, node]
+        if isinstance(result, Texts) and self._ungrouped.has_decimal_commas:
+            result = replace(result, habits=Habits(commas_elsewhere=True))
         return self.report_failures(function, node, self.keep(result), given)

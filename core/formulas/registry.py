@@ -49,6 +49,12 @@ class Function:
         return f"{self.name}({', '.join(shown)})"
 
     @property
+    def gives(self) -> str:
+        """What its example does."""
+        values = self.example[1]
+        return ", ".join(value or "missing" for value in (values if isinstance(values, list) else [values]))
+
+    @property
     def help(self) -> str:
         return " ".join((inspect.getdoc(self.body) or "").split())
 

@@ -15,6 +15,7 @@ import polars as pl
 from ..errors import PrepworkError, placed
 from ..matching import did_you_mean
 from ..table import FILE, ROW, Booleans, Cells, DataType, Kind, Missing, Moments, Numbers, Table, Texts, json_text
+from ..table.blending import spelled_like
 from ..table.types import ARRAY, OBJECT
 from ..variables import BUILT_IN
 from ..wording import counted, listed
@@ -250,6 +251,10 @@ class Scope:
         if wanted == Boolean:
             return self.read(cells, Kind.BOOLEAN).expr
         if wanted is Moments:
+            if cells.constant and self.formula:
+                named = (node.name for node in parse_formula(self.formula).walk() if isinstance(node, ColumnName))
+                peers = (self.table.cells(name) for name in named if name in self.table.names)
+                cells = spelled_like(cells, [peer for peer in peers if peer.type.kind is Kind.DATETIME])
             return self.read(cells, Kind.DATETIME)
         if wanted is Cells:
             return cells

@@ -13,7 +13,7 @@ from ..formulas.spelling import quote, quote_column
 from ..matching import closest
 from ..steps import STEPS, Step
 from ..steps.parameters import Parameter
-from .wrangle import make_step, parse_step, write_step
+from .wrangle import make_step, parse_step, verbs, write_step
 
 
 def is_wrangle(typed: str) -> bool:
@@ -54,6 +54,11 @@ def functions_in(formula: str) -> list[Function]:
     started = re.search(r"(?<![\w{'\"$])[A-Z]{2,}$", formula)
     offered = [name for name in FUNCTIONS if started and name.startswith(started[0])]
     return [FUNCTIONS[name] for name in dict.fromkeys([*offered, *reversed(called)]) if name in FUNCTIONS]
+
+
+def step_in(typed: str) -> type[Step] | None:
+    """The step that a line of Wrangle starts with, for help beside it."""
+    return verbs().get(typed.split()[0].lower()) if typed.strip() else None
 
 
 def form_fields(step: type[Step]) -> list[Parameter]:

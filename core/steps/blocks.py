@@ -65,6 +65,9 @@ class Blocks(Step):
             label = Texts(_BLOCK.replace_strict(labels, default=None, return_dtype=pl.String))
             new = {free_name(self.as_, new): label} | new
         result = body.rebuild(new)
+        sizes = rows.group_by(_BLOCK).agg(pl.len(), pl.col(ROW).first()).filter(_BLOCK > 0, pl.col("len") <= top)
+        if bare := sorted(sizes.collect()[ROW].drop_nulls()):
+            result = result.note(f"a table has a header and no rows, and is left out: at row {listed(bare)}.")
         if gappy := [name for name in new if 0 < sum(name in names for names in layouts) < len(layouts)]:
             result = result.note(f"not all of the {counted(len(headers), 'table')} have {listed(gappy)}.")
         return result

@@ -10,7 +10,7 @@ from ..table.date_formats import date_format
 from ..table.stacking import by_name, stack
 from .clauses import within
 from .parameters import Column, Columns, Value
-from .ranges import Spacing, Unit, counted_out
+from .ranges import Spacing, Unit, as_bound, counted_out, every
 from .selectors import selected
 from .step import Locality, Step, WholeTable, advanced
 
@@ -28,28 +28,34 @@ class Complete(Step):
     known_as: ClassVar = ("fill gaps", "missing days", "generate rows", "new rows", "densify")
 
     col: Column = Field(title="Column")
-    unit: Unit = Field(default="day", title="A row for every")
+    unit: Unit | None = Field(default=None, title="A row for every", description="By default, day or number.")
     group: Columns = Field(default=(), title="In each")
     from_: Value | None = advanced(None, "From", "By default each group's lowest. MIN(column) is the whole table's.")
     to: Value | None = advanced(None, "To")
 
     def summary(self) -> str:
-        return f"Add the missing rows, so that {self.col} has {Spacing(self.unit, 1)}{within(self.group, ())}"
+        return f"Add the missing rows, so that {self.col} has {every(self.unit)}{within(self.group, ())}"
 
     def locality(self) -> Locality:
         return WholeTable()
 
     def apply(self, table: Table) -> Table:
-        spacing, scope, group = Spacing(self.unit, 1), Scope(table), selected(table, self.group)
+        spacing, scope, group = (
+            Spacing.of(self.unit, 1, table.cells(self.col)),
+            Scope(table),
+            selected(table, self.group),
+        )
         keys = [key.alias(f"key{place}") for place, key in enumerate(table.keys(group))] or [
             pl.repeat(0, pl.len()).alias("key")
         ]
         values = spacing.read(scope, scope.column(self.col))
         start, end = (
-            spacing.read(scope, scope.cells(bound)) if bound else scope.keep(values.at(pick(values.expr).over(keys)))
+            spacing.read(scope, scope.cells(as_bound(bound)))
+            if bound
+            else scope.keep(values.at(pick(values.expr).over(keys)))
             for bound, pick in ((self.from_, pl.Expr.min), (self.to, pl.Expr.max))
         )
-        taken, last = (self._slot(scope, start, cells) for cells in (values, end))
+        taken, last = (_slot(spacing, scope, start, cells) for cells in (values, end))
         rows = scope.table.frame.with_columns(*keys, taken=taken, last=last)
         names = [key.meta.output_name() for key in keys]
         gaps, slot = counted_out(replace(scope.table, frame=rows.unique(names, keep="first")), pl.col("last"))
@@ -63,17 +69,17 @@ class Complete(Step):
         result = stack(tables, by_name(tables))
         return Ordering.of(result, [SortKey(name) for name in (*group, self.col)]).sort(result)
 
-    def _slot(self, scope: Scope, start: Cells, cells: Cells) -> pl.Expr:
-        """Which day or month each is in, counted from the start. So the last of March counts as March's row."""
-        if isinstance(start, Moments) and isinstance(cells, Moments) and self.unit in (*_MONTHS, "day"):
-            a, b = (dates.datetime().dt for dates in (start, cells))
-            if self.unit == "day":
-                apart = b.epoch("d") - a.epoch("d")
-            else:
-                size = _MONTHS[self.unit]
-                apart = (b.year() * 12 + b.month() - 1) // size - (a.year() * 12 + a.month() - 1) // size
-            return pl.when(apart >= 0).then(apart.cast(pl.Int64))
-        return Spacing(self.unit, 1).steps(scope, start, cells)
+
+def _slot(spacing: Spacing, scope: Scope, start: Cells, cells: Cells) -> pl.Expr:
+    """Which day or month each is in, counted from the start. So the last of March counts as March's row."""
+    if not (isinstance(start, Moments) and isinstance(cells, Moments) and spacing.unit in (*_MONTHS, "day")):
+        return spacing.steps(scope, start, cells)
+    a, b = (dates.datetime().dt for dates in (start, cells))
+    if size := _MONTHS.get(spacing.unit):
+        apart = (b.year() * 12 + b.month() - 1) // size - (a.year() * 12 + a.month() - 1) // size
+    else:
+        apart = b.epoch("d") - a.epoch("d")
+    return pl.when(apart >= 0).then(apart.cast(pl.Int64))
 
 
 def _like(column: Cells, new: Cells) -> Cells:

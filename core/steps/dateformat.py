@@ -7,6 +7,7 @@ from pydantic import Field
 
 from ..formulas.functions.dates import dateformat
 from ..table import Kind, Moments, Table
+from ..table.date_formats import date_format
 from ..wording import counted, listed
 from .parameters import Columns
 from .selectors import selected
@@ -37,6 +38,8 @@ class DateFormat(Step):
             assert isinstance(dates, Moments)
             text = dateformat(dates, self.format)
             written[name] = text.at(pl.coalesce(text.expr, cells.text()))
+            if "yy" in date_format(self.format).tokens:
+                table = table.warn(~dates.datetime().dt.year().is_between(1969, 2068), partial(_other_century, name))
             if not cells.all_read_as(Kind.DATETIME):
                 table = table.warn(cells.expr.is_not_null() & dates.expr.is_null(), partial(_left, name))
         # A format that a person set for the old text must not outlast it.
@@ -45,3 +48,9 @@ class DateFormat(Step):
 
 def _left(name: str, rows: int) -> str:
     return f'"{name}" is not a date in {counted(rows, "row")}, and stays as it is there.'
+
+
+def _other_century(name: str, rows: int) -> str:
+    return (
+        f'in {counted(rows, "row")}, the two digits of the year in "{name}" will read as another century. Write yyyy.'
+    )

@@ -59,7 +59,7 @@ class Filter(Shorthand):
                 tests.append((f"{field.replace('_', ' ')} {pattern}", f"{function}({column}, {pattern})"))
         for field, sign in _SIGNS.items():
             if bound := getattr(self, field):
-                tests.append((f"{sign} {bound}", f"{column} {sign} ({bound})"))
+                tests.append((f"{sign} {bound}", f"{field.replace('_', '').upper()}({column}, {bound})"))
         if self.mismatched:
             type = ", ".join(map(quote, self.mismatched.words))
             tests.append((f"is not {self.mismatched}", f"ISMISMATCHED({column}, [{type}])"))

@@ -4,11 +4,12 @@ from typing import ClassVar
 import polars as pl
 from pydantic import Field
 
+from ..errors import PrepworkError
 from ..formulas import Scope
 from ..table import ORIGIN, Table
 from ..wording import counted
 from .parameters import Name, Value
-from .ranges import Spacing, Unit, counted_out
+from .ranges import Spacing, Unit, as_bound, counted_out, every
 from .step import Locality, Step, WholeTable
 
 
@@ -26,23 +27,27 @@ class Generate(Step):
         title="From", description="A column, a value such as 2026-01-01, or a formula such as MIN(day)."
     )
     to: Value = Field(title="To")
-    unit: Unit = Field(default="day", title="A row for every")
+    unit: Unit | None = Field(default=None, title="A row for every", description="By default, day or number.")
     by: int = Field(default=1, ge=1, le=10**9, title="In steps of")
     as_: Name = Field(default="generated", title="New column's name")
     alone: bool = Field(default=False, title="Only the new column, once, in place of the table")
 
     def summary(self) -> str:
-        return f"Make a row for {Spacing(self.unit, self.by)} from {self.from_} to {self.to}, as {self.as_}"
+        return f"Make a row for {every(self.unit, self.by)} from {self.from_} to {self.to}, as {self.as_}"
 
     def locality(self) -> Locality:
         return WholeTable() if self.alone else super().locality()
 
     def apply(self, table: Table) -> Table:
-        spacing, scope = Spacing(self.unit, self.by), Scope(table)
-        start, end = (spacing.read(scope, scope.cells(formula)) for formula in (self.from_, self.to))
+        scope = Scope(table)
+        bounds = [scope.cells(as_bound(formula)) for formula in (self.from_, self.to)]
+        spacing = Spacing.of(self.unit, self.by, bounds[0])
+        start, end = (spacing.read(scope, cells) for cells in bounds)
         steps = spacing.steps(scope, start, end)
         table = scope.table
         if self.alone:
+            if table.frame.select(pl.struct(a=start.expr, b=end.expr).n_unique()).collect().item() > 1:
+                raise PrepworkError("alone, it needs the same bounds in every row. Use MIN and MAX, or values.")
             first = table.frame.head(1).with_columns(pl.lit(None, dtype).alias(name) for name, dtype in ORIGIN.items())
             table = replace(table, frame=first)
         table = table.warn(

@@ -41,9 +41,11 @@ class Header(Step):
         start = next(iter(candidates.select(index).head(1).collect()["index"]), None)
         texts = [table.text(name) for name in table.names]
         header = table.frame.slice(start or 0, self.rows).select(t.alias(str(i)) for i, t in enumerate(texts)).collect()
-        if start is None or header.height < self.rows:
+        if start is not None and header.height < self.rows:
+            raise PrepworkError(f"the header is to have {self.rows} rows, and only {header.height} are there.")
+        if start is None:
             which = f"source row {self.sourcerownumber}" if self.sourcerownumber else "row"
-            raise PrepworkError(f"there is no {which}{' with enough rows below it' * (start is not None)} here.")
+            raise PrepworkError(f"there is no {which} here.")
         cells = joined(header.fill_null("").rows()) if self.rows > 1 else header.row(0)
         names = distinct_names(cell or old for cell, old in zip(cells, table.names, strict=True))
         gone = [index.is_between(start, start + self.rows - 1)]

@@ -5,11 +5,12 @@ import polars as pl
 from pydantic import Field
 
 from ..errors import PrepworkError
-from ..table import Table, Texts, either
+from ..formulas import Scope
+from ..table import Table, either
 from ..wording import counted, listed
 from .joining import CURRENT, Condition, Keyed, Side, check_side, column_of
 from .pairing import RIGHT, Pairing
-from .parameters import Name
+from .parameters import Name, Value
 
 
 class Lookup(Keyed):
@@ -26,7 +27,7 @@ class Lookup(Keyed):
     col: tuple[Side, ...] = Field(title="The columns to look up", min_length=1)
     key: tuple[Side, ...] = Field(title="The columns to find them in", min_length=1)
     take: tuple[Name, ...] = Field(default=(), title="The columns to bring in; by default all others")
-    default: str = Field(default="", title="What they hold where there is no match")
+    default: Value | None = Field(default=None, title="What they hold where there is no match")
 
     def summary(self) -> str:
         ours, theirs = (listed(side.column for side in sides) for sides in (self.col, self.key))
@@ -56,7 +57,10 @@ class Lookup(Keyed):
             missed, lambda rows: f'{counted(rows, "row has", "rows have")} no match in "{self.with_}".'
         )
         if self.default:
-            result, filled = result.store([either(missed, Texts.of(self.default), column.cells) for column in taken])
+            scope = Scope(result)
+            with scope.only_where(missed):
+                default = scope.cells(self.default)
+            result, filled = scope.table.store([either(missed, default, column.cells) for column in taken])
             taken = [replace(new, name=old.name) for new, old in zip(filled, taken, strict=True)]
         result, free = result.freed([column.name for column in taken + scores], giving_up=())
         place = max(result.names.index(side.column) for side in self.col) + 1

@@ -1,14 +1,19 @@
 from collections.abc import Sequence
+from dataclasses import replace
+from decimal import Context, Decimal
 from typing import ClassVar
 
 import polars as pl
 from pydantic import Field
 
 from ..errors import PrepworkError
-from ..table import Table, Texts
+from ..table import Cells, DataType, Kind, Table, Texts
+from ..table.types import NUMBER
 from ..wording import listed
 from .parameters import Column, Name, Replacement
 from .step import Step, advanced
+
+_EXACT = Context(prec=100)
 
 
 def as_mapping(pairs: Sequence[tuple[str, str]]) -> dict[str, str]:
@@ -46,9 +51,33 @@ class MapValues(Step):
         return f"Map {in_words(self.mapping)}{others} in {self.col}" + (f", as {self.as_}" if self.as_ else "")
 
     def apply(self, table: Table) -> Table:
-        text = table.text(self.col)
+        cells, text = table.cells(self.col), table.text(self.col)
         mapping = as_mapping([(old.lower() if self.ignore_case else old, new) for old, new in self.mapping])
-        key = (text.str.to_lowercase() if self.ignore_case else text).fill_null("")
         others = text if self.default is None else pl.when(text.is_not_null()).then(pl.lit(self.default))
-        mapped = Texts.written(key.replace_strict(mapping, default=others), made_from=table.cells(self.col))
+        kept = None
+        if cells.type.point:
+            others, kept = self._by_value(cells, mapping, others)
+        key = (text.str.to_lowercase() if self.ignore_case else text).fill_null("")
+        mapped = replace(Texts.written(key.replace_strict(mapping, default=others), made_from=cells), declared=kept)
         return table.insert([(self.as_, mapped)], after=[self.col]) if self.as_ else table.overwrite({self.col: mapped})
+
+    def _by_value(self, cells: Cells, mapping: dict[str, str], others: pl.Expr) -> tuple[pl.Expr, DataType | None]:
+        """In a column of numbers, 1.5 also stands for 1.50. A format stays while any cell keeps it."""
+        type, written = cells.type, pl.col("text")
+        texts = pl.DataFrame({"text": [*mapping, *mapping.values(), self.default or ""]})
+        read = texts.with_columns(own=type.plain_number(written), plain=NUMBER.plain_number(written))
+        values = {text: {Decimal(number) for number in numbers if number} for text, *numbers in read.iter_rows()}
+        if unclear := next(
+            (text for text, numbers in values.items() if len(numbers) > 1 and text not in mapping), None
+        ):
+            raise PrepworkError(
+                f'in this column\'s format "{unclear}" has a thousands mark. Write it without, or with a comma.'
+            )
+        numbers = {
+            f"{n.normalize(_EXACT):f}": new
+            for old, new in mapping.items()
+            if len(values[old]) == 1
+            for n in values[old]
+        }
+        by_value = cells.read(Kind.NUMBER).text().replace_strict(numbers, default=others) if numbers else others
+        return by_value, type if type.format and self.default is None else None

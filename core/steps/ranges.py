@@ -1,5 +1,6 @@
 """Evenly spaced numbers or dates, for the steps that add rows."""
 
+import re
 from dataclasses import dataclass, replace
 from typing import Literal
 
@@ -9,11 +10,16 @@ from ..errors import PrepworkError
 from ..formulas import Scope
 from ..formulas.functions.dates import dateadd, datedif
 from ..formulas.registry import Whole
-from ..table import Cells, Moments, Numbers, Table
+from ..table import Cells, Kind, Moments, Numbers, Table
 
 MOST_ROWS = 100_000_000
 
 Unit = Literal["number", "day", "week", "month", "quarter", "year", "hour", "minute"]
+
+
+def every(unit: Unit | None, by: int = 1) -> str:
+    noun = {None: "day or number", "number": "whole number"}.get(unit, unit)
+    return f"every {noun}" if by == 1 else f"every {noun}, in steps of {by},"
 
 
 @dataclass(frozen=True)
@@ -21,9 +27,9 @@ class Spacing:
     unit: Unit
     by: int
 
-    def __str__(self) -> str:
-        unit = "whole number" if self.unit == "number" else self.unit
-        return f"every {unit}" if self.by == 1 else f"every {self.by} {unit}s"
+    @classmethod
+    def of(cls, unit: Unit | None, by: int, cells: Cells) -> "Spacing":
+        return cls(unit or ("number" if cells.type.kind.family is Kind.NUMBER else "day"), by)
 
     def read(self, scope: Scope, cells: Cells) -> Cells:
         if self.unit == "number":
@@ -57,3 +63,8 @@ def counted_out(table: Table, steps: pl.Expr) -> tuple[Table, pl.Expr]:
         table, count = replace(table, frame=rows), count.clip(None, others.most_rows)
     table, (step,) = table.exploded(pl.int_ranges(0, count))
     return table, step
+
+
+def as_bound(formula: str) -> str:
+    """Here, 2026-01-30 is no subtraction."""
+    return f"'{formula}'" if re.fullmatch(r"[0-9]{4}-[0-9]{2}-[0-9]{2}", formula) else formula

@@ -43,6 +43,9 @@ class Unnest(Step):
             [int(index) if index else quoted or name for index, quoted, name in _PART.findall(key)] for key in keys
         ]
 
+        if odd := next((key for key in self.keys if _PART.sub("", key).strip(".")), None):
+            raise PrepworkError(f'"{odd}" is no path. Write one like address.city or tags[0].')
+
         def found(json: str) -> list[str | None]:
             value = json_text.loads(json)
             return [json_text.as_cell(_at(value, key, path)) for key, path in zip(keys, paths, strict=True)]

@@ -37,9 +37,12 @@ def typed_cells(table: Table, holds: Callable[[Cells], pl.Expr] | None = None) -
 
 
 def _too_fine(cells: Cells) -> pl.Expr:
-    """Times are held to the microsecond."""
-    is_time = isinstance(cells, Texts) and cells.type.kind is Kind.DATETIME
-    return cells.text().str.contains(r":[0-9]{2}\.[0-9]{6}0*[1-9]") if is_time else pl.lit(False)
+    """Times are held to the microsecond, and numbers to what a float holds if the column spans over 38 digits."""
+    if isinstance(cells, Texts) and cells.type.kind is Kind.DATETIME:
+        return cells.text().str.contains(r":[0-9]{2}\.[0-9]{6}0*[1-9]")
+    if isinstance(cells, Texts) and cells.type.point and not cells.all_read_as(Kind.NUMBER):
+        return cells.text().str.replace_all("[eE].*|[^0-9]", "").str.strip_chars("0").str.len_bytes() > 17
+    return pl.lit(False)
 
 
 def typed(table: Table) -> tuple[pl.LazyFrame, list[str]]:

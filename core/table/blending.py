@@ -11,7 +11,6 @@ import polars as pl
 
 from .arithmetic import aligned
 from .cells import Booleans, Cells, Missing, Moments, Numbers
-from .number_formats import number_format
 from .texts import Texts
 from .types import DataType, Kind
 
@@ -64,7 +63,7 @@ def in_one_type(sources: Sequence[Cells]) -> Sequence[Cells]:
         return [Texts(cells.text()) for cells in sources]
     # A computed 1.125 must not be taken for a thousand by whoever reads a column of decimal commas.
     kind = kinds.pop()
-    commas = kind is Kind.NUMBER and any(type.format and number_format(type.format).point == "," for type in types)
+    commas = kind is Kind.NUMBER and any(type.point == "," for type in types)
     texts = [
         c.text().str.replace(".", ",", literal=True) if commas and isinstance(c, Numbers) else c.text() for c in sources
     ]

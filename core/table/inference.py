@@ -5,7 +5,6 @@ from collections import Counter
 from dataclasses import dataclass
 
 from .date_formats import ISO_DAY, ISO_TIME
-from .number_formats import number_format
 from .semantic import STATE
 from .tally import VALUE, Tally
 from .types import BOOLEAN, DATETIME, FALSE_WORDS, NUMBER, TEXT, TRUE_WORDS, DataType, Kind, read_boolean
@@ -66,8 +65,8 @@ class Habits:
 
     def allow(self, type: DataType) -> bool:
         """Whether a type that was inferred earlier agrees with what a person has said since."""
-        if type.kind.family is Kind.NUMBER:
-            return self.decimal in (None, number_format(type.format).point if type.format else ".")
+        if type.point:
+            return self.decimal in (None, type.point)
         return self.first is None or _rival(type) is None or _first(type) == self.first
 
 
@@ -133,7 +132,7 @@ def _plain(values: Tally, habits: Habits) -> Inference:
     if habits.commas_elsewhere and not habits.decimal and not _settles(values, NUMBER, comma):
         open_case = values.example(comma.fits(VALUE) & VALUE.str.contains(".", literal=True))
         if open_case:
-            doubt = f'has values such as "{open_case}", whose point may mark thousands, but is taken for decimals'
+            doubt = f'has values such as "{open_case}", whose point may mark thousands; formulas take it for decimals'
             return Inference(TEXT, False, doubt, (("Thousands", comma), ("Decimals", NUMBER)))
     return Inference(NUMBER)
 

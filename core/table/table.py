@@ -11,6 +11,7 @@ from ..errors import MissingColumnError, PrepworkError
 from ..matching import did_you_mean, free_name
 from ..wording import listed
 from .cells import Cells, Missing
+from .inference import Habits
 from .origin import ORIGIN
 from .texts import Evidence, Texts
 from .types import DataType
@@ -136,9 +137,20 @@ class Table:
         for cells, id in zip(new, ids, strict=True):
             kept: Cells = Texts(pl.col(id)) if isinstance(cells, Missing) else cells.at(pl.col(id))
             if isinstance(kept, Texts) and not kept.evidence:
-                kept = replace(kept, made_from=None, evidence=Evidence(frame, kept.expr, kept.made_from, kept.habits))
+                kept = replace(
+                    kept, made_from=None, evidence=Evidence(frame, kept.expr, kept.made_from, self._habits_for(kept))
+                )
             stored.append(Column("", id, kept))
         return replace(self, frame=frame, ids_used=self.ids_used + len(new)), stored
+
+    @cached_property
+    def has_decimal_commas(self) -> bool:
+        return any(isinstance(column.cells, Texts) and column.cells.has_decimal_commas for column in self.columns)
+
+    def _habits_for(self, cells: Texts) -> Habits:
+        """Text that a step makes may hold the table's numbers as they were written, where `1.200` is no decimal."""
+        habits = cells.habits or (cells.made_from.known.habits if isinstance(cells.made_from, Texts) else Habits())
+        return replace(habits, commas_elsewhere=True) if self.has_decimal_commas else habits
 
     def adopt(self, other: "Table") -> tuple["Table", "Table"]:
         """This table and another, with no column id in common, now or after steps on this one."""

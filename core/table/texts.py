@@ -32,7 +32,7 @@ class Evidence:
         self, frame: pl.LazyFrame, text: pl.Expr, made_from: Cells | None = None, habits: Habits | None = None
     ) -> None:
         self._frame, self._text, self._made_from = frame, text, made_from
-        self.habits: Habits = habits or (made_from.known.habits if isinstance(made_from, Texts) else Habits())
+        self.habits = habits or Habits()
         self._tally = Tally(frame, text)
         self._sizes: dict[DataType, _Size] = {}
         self._all_dates: dict[DataType, bool] = {}
@@ -139,6 +139,11 @@ class Texts(Cells):
     @property
     def type(self) -> DataType:
         return self.declared or self.known.inference.type
+
+    @property
+    def has_decimal_commas(self) -> bool:
+        """As far as is known without a look at the values."""
+        return self.known.habits.commas_elsewhere or (self.declared is not None and self.declared.point == ",")
 
     @property
     def is_empty(self) -> bool:

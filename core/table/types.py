@@ -114,6 +114,13 @@ class DataType:
         """What `named` takes."""
         return [self.kind.value, self.format] if self.format else [self.kind.value]
 
+    @property
+    def point(self) -> str | None:
+        """The decimal mark, if it is a type of numbers."""
+        if self.kind.family is not Kind.NUMBER:
+            return None
+        return number_format(self.format).point if self.format else "."
+
     def __str__(self) -> str:
         return f"{self.kind.label} ({self.format})" if self.format else self.kind.label
 
@@ -147,9 +154,7 @@ class DataType:
 def spelled_differently(types: Iterable[DataType]) -> bool:
     """Whether the same text could mean different values under them."""
     types = list(types)
-    points = {
-        number_format(type.format).point if type.format else "." for type in types if type.kind.family is Kind.NUMBER
-    }
+    points = {type.point for type in types if type.point}
     return len(points) > 1 or len({type.format for type in types if type.kind is Kind.DATETIME and type.format}) > 1
 
 

@@ -62,6 +62,11 @@ class Review:
         """Spaces at its ends would not show."""
         return f"{value if value == value.strip() else repr(value)} · {self.rows.get(value, 0):,}"
 
+    def remaining(self) -> list[str]:
+        """The values that there will be, the most frequent first."""
+        mapping = dict(self._pairs())
+        return list(dict.fromkeys(mapping.get(value, value) for value in self.rows))
+
     def accept_all(self) -> None:
         for decision in self.decisions:
             decision.accepted = True
@@ -70,10 +75,12 @@ class Review:
         """An empty cluster, for values that no method brings together."""
         self.decisions.insert(0, Decision((), [], "", True))
 
+    def _pairs(self) -> list[tuple[str, str]]:
+        accepted = (decision for decision in self.decisions if decision.accepted and decision.spelling)
+        return [(value, each.spelling) for each in accepted for value in each.values if value != each.spelling]
+
     def step(self) -> Standardize | None:
-        pairs = [
-            (v, d.spelling) for d in self.decisions if d.accepted and d.spelling for v in d.values if v != d.spelling
-        ]
+        pairs = self._pairs()
         mapping = dict(pairs)
         if chained := next((new for new in mapping.values() if new in mapping), None):
             raise PrepworkError(f'"{chained}" is one cluster\'s spelling, and becomes "{mapping[chained]}" in another.')

@@ -7,7 +7,7 @@ import streamlit as st
 
 from core.formulas import Pattern, SortKey
 from core.insight.fills import Direction, as_fill, fill_formula
-from core.recipes.forms import as_formula, choice_labels, form_fields, functions_in
+from core.recipes.forms import as_formula, choice_labels, form_fields, functions_in, step_in
 from core.steps import Step
 from core.steps.parameters import Parameter, Verbatim
 from core.steps.selectors import Like
@@ -82,7 +82,14 @@ def _offer_fill(columns: Sequence[str], formula_key: str) -> None:
 
 def function_help(formula: str) -> None:
     for function in functions_in(formula)[:3]:
-        st.caption(f"`{function.usage}` {function.help}")
+        st.caption(f"`{function.usage}` {function.help}  \n`` {function.example[0]} `` gives `` {function.gives} ``")
+
+
+def wrangle_help(typed: str) -> None:
+    if step := step_in(typed):
+        names = " ".join(f"`{parameter.name}:`" for parameter in step.parameters())
+        st.caption(f"**{step.title}** · {plain(step.help())}  \n{names}  \n`` {step.example()} ``")
+    function_help(typed)
 
 
 def _ask(field: Parameter, value: Any, columns: Sequence[str], key: str) -> Any:

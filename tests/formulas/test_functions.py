@@ -126,3 +126,26 @@ def test_random_numbers_differ_by_row_and_call_and_repeat_with_a_seed(compute):
     assert compute("RAND(1)", **rows) == compute("RAND(1)", **rows) != compute("RAND(2)", **rows)
     assert set(compute("RAND() == RAND()", **rows)) == {"false"}
     assert set(compute("RANDBETWEEN(-1, 1)", **rows)) == {"-1", "0", "1"}
+
+
+def test_a_zone_may_come_from_a_column(compute):
+    zones = ["Asia/Tokyo", "Europe/Paris", None, "Asia/Tokyo"]
+    assert compute("HOUR(CONVERTFROMUTC('2026-01-01 12:00', z))", z=zones) == ["21", "13", None, "21"]
+
+
+def test_what_is_no_address_has_no_host(compute):
+    assert compute("HOST(u)", u=["N/A", "http:/x.com", "http://localhost:80/a", "X.org/a"]) == [
+        None,
+        None,
+        "localhost",
+        "x.org",
+    ]
+
+
+def test_a_date_in_a_formula_is_read_like_the_column_beside_it(compute):
+    assert compute("DATEDIF(d, '05/03/2026', day)", d=["28/02/2026"]) == ["5"]
+
+
+def test_numvalue_does_not_take_a_decimal_comma_for_a_group_in_silence(run):
+    result = run({"s": ["1.234,56", "1,5", "a", "b"]}, "derive value: NUMVALUE(s) as: 'n'")
+    assert (result["n"][0], result.warns("looks like a decimal mark")) == (None, True)

@@ -40,3 +40,9 @@ def test_each_frame_agrees_with_plain_python(run, rows, before, after, by_days):
 def test_a_row_with_no_date_is_in_no_frame_of_days(run):
     data = {"day": ["2026-01-31", None, "2026-02-28"], "x": [1, 2, 4]}
     assert run(data, "rolling col: x unit: month before: 1 order: day as: 'y'")["y"] == ["1", None, "5"]
+
+
+def test_before_and_after_follow_a_descending_order(run):
+    data = {"day": ["2026-01-01", "2026-01-02", "2026-01-03"]}
+    frames = (run(data, f"rolling col: id order: -day unit: {unit} before: 1 as: 'y'")["y"] for unit in ("row", "day"))
+    assert list(frames) == [["3", "5", "3"]] * 2

@@ -84,3 +84,34 @@ def test_a_filter_takes_ranges_wildcards_and_types(run):
 )  # fmt: skip
 def test_in_a_form_a_word_stands_for_itself(typed, formula):
     assert as_formula(typed, ["n", "Unit Price"]) == formula
+
+
+def test_numbers_are_mapped_by_value_and_never_misread_in_their_format(run):
+    assert run({"n": ["1.50", "1.5", "20.0", "3"]}, "mapvalues col: n mapping: [1.5,'x'], [20,'y']")["n"] == [*"xxy3"]
+    commas = {"n": ["2,50", "1.200,00"]}
+    assert run(commas, "mapvalues col: n mapping: [2.5,'1,125']", "aggregate value: SUM(n)").rows == [["1201.125"]]
+    with pytest.raises(PrepworkError, match="has a thousands mark"):
+        run(commas, "mapvalues col: n mapping: [2.5,1.125]")
+    lookup = "lookup with: o col: current_dataset.k key: o.k default: 1.125"
+    assert run({"k": "ab"}, lookup, "derive value: p * 1 as: 'y'", others={"o": 'k,p\na,"2.000,5"\n'})["y"] == [
+        "2000.5",
+        "1.125",
+    ]
+
+
+@pytest.mark.parametrize(
+    "steps",
+    [
+        ["aggregate value: LISTSUM(LIST(n))"],
+        ["nest col: n as: 'o'", "drop col: n", "unnest col: o", "aggregate value: SUM(n)"],
+        ["aggregate value: TEXTJOIN(n, ';') as: 't'", "splitrows col: t on: ';'", "aggregate value: SUM(t)"],
+        ["merge col: n, '' as: 'm'", "aggregate value: SUM(m)"],
+    ],
+)
+def test_thousands_that_lose_their_format_on_the_way_are_not_summed_in_silence(run, steps):
+    result = run({"n": ["1.200", "3.400", "2,5"]}, "keep row: n > 100", *steps)
+    assert result.warns("may mark thousands") or result.warns("not plain numbers")
+
+
+def test_a_year_that_two_digits_cannot_hold_is_reported(run):
+    assert run({"d": ["1955-03-04"]}, "dateformat col: d format: 'dd/MM/yy'").warns("another century")

@@ -120,3 +120,13 @@ def test_a_repeated_key_takes_its_last_value(run, key):
 def test_plain_and_nested_arrays_flatten_alike(run):
     result = run({"l": ['["a, b", "", 1.50, true]', '[ "a, b", "", 1.50, true ]', "[01]"]}, "flatten col: l")
     assert result["l"] == [*["a, b", None, "1.50", "true"] * 2, "[01]"]
+
+
+def test_a_range_tells_its_unit_by_its_bounds(run):
+    assert run({"x": [1]}, "generate from: 2026-01-31 to: 2026-02-01 alone: true").rows == [
+        ["2026-01-31"],
+        ["2026-02-01"],
+    ]
+    assert run({"x": [1, 3]}, "complete col: x")["x"] == ["1", "2", "3"]
+    with pytest.raises(PrepworkError, match="same bounds"):
+        run({"x": [1, 3]}, "generate from: 1 to: x alone: true")

@@ -98,3 +98,8 @@ def test_a_failed_run_leaves_the_old_output(file, tmp_path):
 def test_what_only_looks_like_a_number_or_a_truth_stays_text(file):
     data = {"phone": ["+4915112345678"], "sku": ["12E3"], "country": ["NO"], "at": ["2026-01-02 10:00:00.1234567"]}
     assert prepwork.apply(file(data), "drop col: id").frame.to_dict(as_series=False) == data
+
+
+def test_a_column_too_wide_for_any_number_type_stays_text(file):
+    data = {"x": ["12345678901234567890", "0.1234567890123456789"]}
+    assert prepwork.apply(file(data)).frame["x"].to_list() == data["x"]

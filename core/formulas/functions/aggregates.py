@@ -34,6 +34,11 @@ def checked_rank(k: int) -> int:
     return k
 
 
+def _key(values: Cells) -> pl.Expr:
+    keys = values.keys()
+    return keys[0] if len(keys) == 1 else pl.struct(value=keys[0], text=keys[1])
+
+
 @aggregate("COUNT()", "4")
 def count() -> Whole:
     """The number of rows."""
@@ -49,9 +54,7 @@ def counta(values: Cells) -> Whole:
 @aggregate("COUNTDISTINCT(x)", "2")
 def countdistinct(values: Cells) -> Whole:
     """The number of different filled cells."""
-    keys = values.keys()
-    key = keys[0] if len(keys) == 1 else pl.struct(value=keys[0], text=keys[1])
-    return key.filter(values.expr.is_not_null()).n_unique()
+    return _key(values).filter(values.expr.is_not_null()).n_unique()
 
 
 @aggregate("COUNTIF(x > 1)", "2")
@@ -141,7 +144,7 @@ def list_(values: Cells, limit: int | None = None) -> Items:
 @aggregate("UNIQUE(x)", '["1","2"]')
 def unique(values: Cells, limit: int | None = None) -> Items:
     """An array of the distinct filled cells, in order of first appearance."""
-    return _array(as_json(values).drop_nulls().unique(maintain_order=True), limit)
+    return _array(as_json(values).filter(_key(values).is_first_distinct()).drop_nulls(), limit)
 
 
 def _joining(name: str, gives: str, *, distinct: bool) -> None:

@@ -15,6 +15,7 @@ from ...table import Cells, Kind, Numbers, Texts, arithmetic
 from ...table.json_text import as_cell, loads
 from ...table.number_formats import PLAIN
 from ...table.types import NUMBER
+from ...wording import counted
 from ..distinct import per_distinct
 from ..nodes import Array, Constant, Node, items
 from ..registry import Entries, Items, Text, Whole, function
@@ -24,6 +25,7 @@ LONGEST_ARRAY = 1_000_000
 
 _TOO_LONG = f"it would have over {LONGEST_ARRAY:,} elements"
 _IS_NUMBER = re.compile(PLAIN).match
+_ONLY_NUMBERS = rf'^\s*\[(?:\s*(?:"?{PLAIN[1:-1]}"?|null|"")\s*,?)*\s*\]\s*$'
 
 
 def _on(compute: Callable[..., Any], json: pl.Expr, *more: pl.Expr, dtype: pl.DataType | None = None) -> pl.Expr:
@@ -95,7 +97,7 @@ def arrayslice(array: Items, start: Whole, end: Whole | None = None) -> Items:
 def _distinct(values: list[Any]) -> dict[str | None, Any]:
     found: dict[str | None, Any] = {}
     for value in values:
-        found.setdefault(as_cell(value), value)
+        found.setdefault(value if value == "" else as_cell(value), value)
     return found
 
 
@@ -208,7 +210,18 @@ def _over_elements(name: str, what: str, gives: str, compute: Callable[[list[Dec
                 return _ACROSS[name](numbers)
             text = per_distinct(of_numbers, *(each.text().fill_null("") for each in numbers))
         else:
-            text = _on(lambda values: of_numbers(*(as_cell(v) or "" for v in values)), scope.argument(array, Items))
+            cells = scope.bind(array)
+            json = scope.convert(cells, Items)
+            if scope.table.has_decimal_commas or (isinstance(cells, Texts) and cells.has_decimal_commas):
+                json = json.str.replace_all(r'"(-?[1-9][0-9]{0,2}\.[0-9]{3})"', '"$1?"')  # a thousand, or a decimal
+            scope.warn(
+                ~json.str.contains(_ONLY_NUMBERS),
+                lambda rows: (
+                    f"in {counted(rows, 'row')}, {cells.label} has elements "
+                    "that are not plain numbers, which are skipped."
+                ),
+            )
+            text = _on(lambda values: of_numbers(*(as_cell(v) or "" for v in values)), json)
         if name in ("LISTAVERAGE", "LISTVAR", "LISTSTDEV"):
             return Numbers.floats(text.cast(pl.Float64))
         return scope.keep(Texts(text, NUMBER)).read(Kind.NUMBER)

@@ -9,7 +9,7 @@ import polars as pl
 
 from ...errors import PrepworkError
 from ...matching import did_you_mean
-from ...table import Moments
+from ...table import Cells, Moments, Texts
 from ..registry import Whole, function
 from ..scope import Scope
 
@@ -70,22 +70,35 @@ def _zone(name: str) -> str:
 
 
 @function("CONVERTTIMEZONE('2026-07-01 12:00', 'Europe/London', 'Asia/Tokyo')", "2026-07-01 20:00:00", fails=_SKIPPED)
-def converttimezone(time: Moments, source: str, target: str) -> Moments:
+def converttimezone(time: Moments, source: Cells, target: Cells) -> Moments:
     """The same instant on the clocks of another IANA zone. A time that the clocks showed twice is the first."""
-    instant = time.datetime().dt.replace_time_zone(_zone(source), ambiguous="earliest", non_existent="null")
-    return Moments(instant.dt.convert_time_zone(_zone(target)).dt.replace_time_zone(None))
+
+    def converted(times: pl.Expr, a: str, b: str) -> pl.Expr:
+        instant = times.dt.replace_time_zone(_zone(a), ambiguous="earliest", non_existent="null")
+        return instant.dt.convert_time_zone(_zone(b)).dt.replace_time_zone(None)
+
+    def zone_by_zone(rows: pl.Series) -> pl.Series:
+        table, found = rows.struct.unnest().with_row_index(), rows.struct.field("time").clear(len(rows))
+        for (a, b), own in table.drop_nulls().group_by("a", "b"):
+            found.scatter(own["index"], own.select(converted(pl.col("time"), a, b)).to_series())
+        return found
+
+    if source.constant and target.constant:
+        return Moments(converted(time.datetime(), str(source.constant), str(target.constant)))
+    rows = pl.struct(time=time.datetime(), a=source.text(), b=target.text())
+    return Moments(rows.map_batches(zone_by_zone, return_dtype=pl.Datetime("us"), is_elementwise=True))
 
 
 @function("CONVERTFROMUTC('2026-07-01 12:00', 'Europe/Paris')", "2026-07-01 14:00:00")
-def convertfromutc(time: Moments, zone: str) -> Moments:
+def convertfromutc(time: Moments, zone: Cells) -> Moments:
     """From UTC to a zone's clocks."""
-    return converttimezone(time, "UTC", zone)
+    return converttimezone(time, Texts.of("UTC"), zone)
 
 
 @function("CONVERTTOUTC('2026-07-01 12:00', 'Europe/Paris')", "2026-07-01 10:00:00", fails=_SKIPPED)
-def converttoutc(time: Moments, zone: str) -> Moments:
+def converttoutc(time: Moments, zone: Cells) -> Moments:
     """From a zone's clocks to UTC."""
-    return converttimezone(time, zone, "UTC")
+    return converttimezone(time, zone, Texts.of("UTC"))
 
 
 @function("NOW() > '2020-01-01'", "true", reads_clock=True)

@@ -11,6 +11,7 @@ from ...errors import PrepworkError
 from ...table import Cells, Kind, Numbers, Texts, arithmetic
 from ...table.number_formats import number_format
 from ...table.types import NUMBER
+from ...wording import counted
 from ..registry import Boolean, Real, Text, Whole, function
 from ..scope import Scope
 
@@ -172,9 +173,22 @@ def numformat(scope: Scope, number: Numbers, format: str, group: str = ",", poin
 def numvalue(scope: Scope, text: Cells, group: str | None = None, point: str | None = None) -> Cells:
     """A number from text, ignoring spaces, currency signs and `group`. A trailing `%` divides by 100."""
     own = number_format((text.type.kind.family is Kind.NUMBER and text.type.format) or "#,##0.00")
-    group, point = own.group if group is None else group, point or own.point
+    group = own.group if group is None else group
+    point = point or ("," if group == "." else "." if group == "," else own.point)
     plain = text.text().str.replace_all(r"[\s\p{Sc}]", "")
+    if group == point:
+        raise PrepworkError("the group mark and the decimal mark must differ.")
     if group:
+        marks = [pl.escape_regex(mark) for mark in (group, point)]
+        plain = pl.when(~plain.str.contains(f"{marks[1]}.*{marks[0]}")).then(
+            plain
+        )  # as in 1.234,56 with a decimal point
+        scope.warn(
+            plain.str.contains(rf"{marks[0]}[0-9]{{1,2}}(?:$|[^0-9{marks[0]}])"),
+            lambda rows: (
+                f'in {counted(rows, "row")}, "{group}" in {text.label} looks like a decimal mark, and is ignored.'
+            ),
+        )
         plain = plain.str.replace_all(group, "", literal=True)
     plain = plain.str.replace(point, ".", literal=True).str.replace("%$", "e-2")
     return scope.keep(Texts(plain, NUMBER)).read(Kind.NUMBER)

@@ -7,7 +7,7 @@ from typing import Any, Literal
 import polars as pl
 
 from ...errors import PrepworkError
-from ...table import Cells, Texts
+from ...table import Cells, Missing, Texts
 from ..matcher import Matcher
 from ..nodes import Constant, Node
 from ..patterns import Pattern, searching
@@ -211,6 +211,8 @@ def substitute(
 ) -> Cells:
     """Every match replaced by `new`, which is taken literally."""
     search = _search(scope, pattern, ignore_case)
+    if isinstance(search, Pattern) and not search.source:
+        return Missing()  # as for any missing argument
     if isinstance(search, Pattern) and isinstance(new, Constant):
         replacement = (pl.select(scope.bind(new).text()).item() or "").replace("$", "$$")
         matcher = Matcher(on=search, after=after, before=before, ignore_case=ignore_case)

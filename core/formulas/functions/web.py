@@ -19,10 +19,10 @@ _NO_ADDRESS = "it is no IP address"
 @function(f"HOST({_EXAMPLE})", "a.b.example.co.uk")
 def host(url: Text) -> Text:
     """The host's name, in small letters. The scheme is optional."""
-    address = (
-        r"^(?:(?:[A-Za-z][A-Za-z0-9+.-]*:)?//)?(?:[^\s/?#@]*@)?([\w-]+(?:\.[\w-]+)*|\[[0-9A-Fa-f:]+\])\.?(?:[:/?#]|$)"
-    )
-    return url.str.strip_chars().str.extract(address).str.to_lowercase()
+    start, end = r"^(?:[A-Za-z][A-Za-z0-9+.-]*:)?//(?:[^\s/?#@]*@)?", r"\.?(?::[0-9]*)?(?:[/?#]|$)"
+    url = url.str.strip_chars().str.to_lowercase()
+    named = url.str.extract(rf"{start}([\w-]+(?:\.[\w-]+)*|\[[0-9a-f:]+\]){end}")
+    return pl.coalesce(named, url.str.extract(rf"^(?:[^\s/?#@]*@)?([\w-]+(?:\.[\w-]+)+){end}"))  # N/A is no host
 
 
 @cache
@@ -40,7 +40,7 @@ def _part(name: str, doc: str, gives: str, pick: Callable[[list[str], int], list
 
     def part(url: Text) -> Text:
         name = host(url)
-        return per_distinct(of_host, pl.when(~name.str.contains(rf"^(?:{IP_ADDRESS}$|\[)")).then(name))
+        return per_distinct(of_host, pl.when(~name.str.contains(r"^(?:[0-9.]+$|\[)")).then(name))
 
     part.__doc__ = doc
     function(f"{name}({_EXAMPLE})", gives, names=name)(part)

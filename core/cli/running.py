@@ -1,0 +1,44 @@
+"""`prepwork run`."""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from ..wording import counted
+from .terminal import Set, pairs, progress_bar, warn
+
+
+def run(
+    target: Annotated[str, typer.Argument(metavar="FLOW[/DATASET] | FILE.flow.toml")],
+    data: Annotated[Path | None, typer.Option(metavar="DIR", help="Where a flow file's sources are.")] = None,
+    out: Annotated[Path | None, typer.Option(metavar="DIR", help="Where to write the results.")] = None,
+    variables: Set = None,
+) -> None:
+    """Run a flow or one of its datasets from the catalog, or a flow file."""
+    if target.lower().endswith(".toml"):
+        from ..workspace.flow_runs import run_flow_file
+
+        with progress_bar() as progress:
+            reports = run_flow_file(target, data, out or ".", variables=pairs(variables, "--set"), progress=progress)
+        for path, report in reports.items():
+            warn(report.warnings)
+            print(f"{path}: {counted(report.rows_in, 'row')} in, {report.rows_out:,} out")
+        return
+    if data:
+        raise typer.BadParameter("it applies only to a flow file.", param_hint="--data")
+    from ..workspace.workspace import Workspace
+
+    workspace = Workspace()
+    with progress_bar() as progress:
+        jobs = workspace.jobs.wait(workspace.jobs.submit_named(target, pairs(variables, "--set")), progress)
+    for job in jobs:
+        warn(job.warnings)
+        name = workspace.datasets.get(job.dataset_id).name
+        if not job.has_result:
+            print(f"{name}: job {job.id}. {job.message}")
+            continue
+        saved = f", saved as {workspace.jobs.export_into(job.id, out)}" if out else ""
+        print(f"{name}: job {job.id}, {counted(job.rows_in or 0, 'row')} in, {job.rows_out:,} out{saved}")
+        for output in job.written:
+            print(f"{name}: wrote {output}")
