@@ -5,7 +5,6 @@ uv run python -m benchmarks.browser [--rows 3000000] [--datasets 2000]
 
 import argparse
 import shutil
-import statistics
 import tempfile
 import time
 from contextlib import contextmanager
@@ -18,48 +17,12 @@ import prepwork
 from benchmarks.tickets import RECIPE, SQL, make_data
 from tests.browser.driving import Server, User
 
-# Resolves on the frame after the grid shows, or no longer shows, a column.
-REPAINT = """([name, wanted]) => new Promise((done) => {
-    const grid = [...document.querySelectorAll('.st-key-grid *')].find((e) => e.shadowRoot).shadowRoot
-    let started
-    const start = () => (started ??= performance.now())
-    addEventListener('click', start, {capture: true, once: true})
-    addEventListener('keydown', start, {capture: true, once: true})
-    const look = () => [...grid.querySelectorAll('.head b')].some((b) => b.textContent === name) === wanted
-        ? requestAnimationFrame(() => done(performance.now() - started)) : requestAnimationFrame(look)
-    look()
-})"""
-
 
 @contextmanager
 def timed(label):
     started = time.perf_counter()
     yield
     print(f"{label:44}{time.perf_counter() - started:7.2f} s", flush=True)
-
-
-def repaint(user, name, wanted, act):
-    user.page.evaluate(f"(given) => {{ window.repainted = ({REPAINT})(given) }}", [name, wanted])
-    act()
-    milliseconds = user.page.evaluate("window.repainted")
-    user.settle()
-    return milliseconds
-
-
-def time_edits(user):
-    box, times = (
-        user.page.get_by_label("Step box"),
-        {"Add a step (Enter to repaint)": [], "Undo (click to repaint)": []},
-    )
-    added, undone = times.values()
-    for number in range(20):
-        name = f"probe{number}"
-        # Set without an input event, so that no preview has computed the step before Enter.
-        box.evaluate("(box, text) => box.value = text", f"derive value: ticket * 1.{number} as: '{name}'")
-        added.append(repaint(user, name, True, lambda: box.press("Enter")))
-        undone.append(repaint(user, name, False, user.page.get_by_role("button", name="Undo").click))
-    for label, values in times.items():
-        print(f"{label:44}{statistics.median(values):7.0f} ms median, {max(values):.0f} ms worst of {len(values)}")
 
 
 def time_join(user, workspace, folder):
@@ -112,10 +75,7 @@ def main():
                 page.locator(".st-key-grid").get_by_role("gridcell").first.wait_for()
             with timed("Then, until the file is read in full"):
                 page.get_by_text("Types are provisional").wait_for(state="detached")
-            for step in RECIPE[:4]:
-                user.enter(step)
-            time_edits(user)
-            for step in RECIPE[4:]:
+            for step in RECIPE:
                 user.enter(step)
             with timed("Run job, to its result on the page"):
                 page.get_by_role("button", name="Run job").click()

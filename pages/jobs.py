@@ -6,7 +6,8 @@ from typing import Literal
 import streamlit as st
 
 from core.errors import PrepworkError
-from core.insight.profile import Distribution, Quality
+from core.insight.bars import Distribution
+from core.insight.quality import Quality
 from core.wording import counted, listed
 from core.workspace.jobs import Format, Job, Status, Task
 from pages.components.charts import CONFIG, distribution_chart, quality_chart
@@ -84,7 +85,7 @@ def column_card(counts: Quality, spread: Distribution, key: str) -> None:
         ]
         span = f"{spread.lowest} to {spread.highest}" if spread.lowest else "Most frequent values"
         st.caption(plain(" · ".join([span, *problems])))
-        st.plotly_chart(distribution_chart(spread), key=key, config=CONFIG)
+        st.plotly_chart(distribution_chart(spread.shortened(10)), key=key, config=CONFIG)
 
 
 def profile(job: Job) -> None:

@@ -47,7 +47,8 @@ def choose(wizard: Wizard) -> Standardize | None:
     old = wizard.existing if isinstance(wizard.existing, Standardize) else None
     with st.container(horizontal=True, vertical_alignment="bottom", wrap=False):
         names = also(wizard.before.names, old.col if old else None)
-        column = st.selectbox("Column", names, names.index(old.col) if old else None)
+        wanted = old.col if old else st.query_params.get("col")
+        column = st.selectbox("Column", names, names.index(wanted) if wanted in names else None)
         method = st.selectbox("Method", get_args(Method), format_func=str.capitalize, help=METHODS)
         edits = st.number_input("Edits", 1, 5, 2, disabled=method != "edit distance", width=110)
     if column is None:

@@ -6,37 +6,36 @@ from typing import Any
 
 import streamlit as st
 
-from core.errors import IncompleteError, PrepworkError
-from core.insight.fills import fill_advice
-from core.recipes.forms import is_wrangle
-from core.recipes.wrangle import write_step
-from core.steps import STEPS, Step
-from core.wording import counted
+from core.errors import PrepworkError
+from core.steps import STEPS
 from core.workspace.datasets import DatasetKind
 from core.workspace.editing import Editing
 from core.workspace.editor import Preview, State
+from core.workspace.flows import Flow
+from core.workspace.gestures import Gestures, grid_tools
+from pages.components.cards import fixes, suggestions
+from pages.components.column_details import column_details
+from pages.components.completion import completion
+from pages.components.drafts import by_example, draft
 from pages.components.grid import grid
+from pages.components.history import history, recipe_text
 from pages.components.outputs import outputs_dialog
 from pages.components.recipe_care import mend, settle_doubts, task_event
 from pages.components.recipe_panel import recipe_panel, step_box
+from pages.components.samples import sample_line
 from pages.components.shell import (
     go,
     id_in_url,
     link,
     plain,
-    sentence,
     show_error,
-    show_warnings,
     showing_errors,
-    toast,
     toasting_errors,
 )
-from pages.components.step_form import step_form, wrangle_help
-from pages.components.step_warnings import show_rows, warnings_with_rows
+from pages.components.step_warnings import show_rows
 from pages.components.variables import edit_variables, start_run
 from pages.server.lifespan import workspace
 
-GRID_HEIGHT = "calc(100vh - 11rem)"
 MENU = {
     "Merge & Branch Out": ("union", "join", "lookup", "branchout", "crosstab"),
     "Clean": ("standardize", "fill", "unify", "cleannames"),
@@ -49,6 +48,8 @@ def open_editing(dataset_id: int) -> Editing:
     editing: Editing | None = st.session_state.get("editing")
     if editing is None or editing.editor.id != dataset_id:
         editing = st.session_state.editing = Editing(workspace().edit(dataset_id))
+        with suppress(PrepworkError):  # the page will say why
+            editing.go_to(st.query_params.get("step", ""))
     return editing
 
 
@@ -56,32 +57,12 @@ def act(editing: Editing, event: dict[str, Any] | None) -> None:
     with toasting_errors():
         if event and event["action"] in ("publish", "open", "delete"):
             st.session_state.task_event = event  # these may need a dialog or another page
-        elif event and event["action"] == "rows":
-            st.session_state.rows_wanted = event["index"], event["to"]
+        elif event and event["action"] in ("rows", "history", "text"):
+            st.session_state.dialog_event = event
+        elif event and "of" in event:
+            Gestures(editing).handle(**event)
         elif event:
             editing.handle(**event)
-
-
-@st.dialog("The recipe as Wrangle", width="large")
-def recipe_text(editing: Editing) -> None:
-    hint = "A step a line. Paste steps from another dataset here, or write them."
-    text = st.text_area(
-        "Recipe",
-        editing.editor.wrangle(),
-        380,
-        key=f"formula-recipe-{editing.generation}-{hash(editing.editor.wrangle())}",
-        placeholder=hint,
-        label_visibility="collapsed",
-    )
-    st.caption("To run it with no app: `prepwork apply INPUT --recipe recipe.wrangle`")
-    with st.container(horizontal=True):
-        save = st.button("Save", type="primary")
-        st.download_button("Download", text, "recipe.wrangle", icon=":material/download:")
-    if save:
-        with showing_errors():
-            toast(" ".join(editing.editor.rewrite(text)))
-            editing.close()
-            st.rerun()
 
 
 def data_preparation(editing: Editing, state: State) -> None:
@@ -101,10 +82,9 @@ def data_preparation(editing: Editing, state: State) -> None:
             go("swap", id=state.dataset.id)
 
 
-def toolbar(editing: Editing, state: State) -> None:
+def toolbar(editing: Editing, state: State, flow: Flow) -> None:
     dataset = state.dataset
     with st.container(horizontal=True, vertical_alignment="center", wrap=False):
-        flow = workspace().flows.get(dataset.flow_id or 0)
         link("flows", flow.name, "account_tree", id=flow.id)
         st.subheader(plain(dataset.name), anchor=False)
         for action, possible in (("undo", state.can_undo), ("redo", state.can_redo)):
@@ -113,8 +93,6 @@ def toolbar(editing: Editing, state: State) -> None:
         data_preparation(editing, state)
         if st.session_state.pop("variables_wanted", False):
             edit_variables(flow)
-        if st.button("As text", icon=":material/code:"):
-            recipe_text(editing)
         if st.button("Details", icon=":material/info:"):
             go("dataset_details", id=dataset.id)
         label = f"Outputs ({len(dataset.outputs)})" if dataset.outputs else "Outputs"
@@ -123,45 +101,6 @@ def toolbar(editing: Editing, state: State) -> None:
         why_not = "Mend, disable or delete the broken step first." if state.broken else None
         if st.button("Run job", type="primary", icon=":material/play_arrow:", disabled=bool(why_not), help=why_not):
             start_run(flow, lambda variables: go("jobs", id=workspace().jobs.submit(dataset.id, variables).id))
-
-
-def draft(editing: Editing, state: State) -> Preview | None:
-    """The step being written, in its form or as Wrangle, and its effect."""
-    values = None
-    if editing.form:
-        editing_which = f" · step {editing.position(state) + 1}" if editing.replacing else ""
-        st.markdown(f"**{editing.form.title}**{editing_which}  \n:small[:gray[{plain(editing.form.help())}]]")
-        columns = editing.editor.sample(editing.position(state)).names
-        values = step_form(editing.form, editing.start, columns, editing.names, f"form{editing.generation}")
-    else:
-        wrangle_help(editing.typed)
-    step: Step | None = None
-    preview = None
-    try:
-        step = editing.step(values)
-        preview = editing.editor.preview(step, editing.position(state), editing.names.ids)
-        st.success(f"Preview: {plain(preview.effect.summary)}.", icon=":material/visibility:")
-        rows = partial(editing.editor.flagged_by, step, editing.position(state), editing.names.ids)
-        warnings_with_rows(preview.warnings, rows)
-        if advice := fill_advice(step, editing.editor.sample(editing.position(state)).table()):
-            st.warning(plain(advice.why), icon=":material/lightbulb:")
-            if advice.cure:
-                st.button(
-                    advice.cure, icon=":material/auto_fix_high:", on_click=editing.restart_from, args=(advice.step,)
-                )
-    except IncompleteError as error:
-        st.caption(plain(sentence(error)))
-    except PrepworkError as error:
-        show_error(error)
-    with st.container(horizontal=True, key="draft-actions"):
-        if st.button("Save step" if editing.replacing else "Add step", type="primary", disabled=not preview) and step:
-            with toasting_errors():
-                editing.save(step)
-            st.rerun()
-        st.button("Cancel", on_click=editing.close)
-        if editing.form and step:
-            st.button("Edit as text", type="tertiary", on_click=editing.type_instead, args=(write_step(step),))
-    return preview
 
 
 @st.fragment(run_every=1)
@@ -184,6 +123,45 @@ def source_problem(dataset_id: int, error: PrepworkError) -> None:
     link("swap", "Swap the source for another dataset", "swap_horiz", id=dataset_id)
 
 
+def dialogs(editing: Editing, state: State) -> None:
+    event = st.session_state.pop("dialog_event", {"action": None})
+    if event["action"] == "rows":
+        show_rows(
+            state.end.facts.warnings[event["index"]][event["to"]], partial(editing.editor.flagged, event["index"])
+        )
+    elif event["action"]:
+        (history if event["action"] == "history" else recipe_text)(editing)
+    elif editing.details:
+        column, editing.details = editing.details, None
+        column_details(editing, column)
+
+
+def keep_link(editing: Editing) -> None:
+    """The address reopens this dataset at this step."""
+    if editing.place and editing.place != st.query_params.get("step"):
+        st.query_params["step"] = editing.place
+    elif not editing.place and "step" in st.query_params:
+        del st.query_params["step"]
+
+
+def writing(editing: Editing, state: State) -> Preview | None:
+    """The step box, a form, or the cards. Returns the effect of the step that is being considered."""
+    position, on_event = editing.position(state), partial(act, editing)
+    if editing.examples:
+        return by_example(editing, state, editing.examples)
+    if not editing.form:
+        where = "Add a step" if position == len(state.recipe.entries) else f"Insert before step {position + 1}"
+        step_box(editing, f"{where}: search, or type Wrangle", on_event)
+    if editing.is_drafting:
+        return draft(editing, state)
+    preview = None
+    with showing_errors():
+        preview = editing.editor.preview(editing.offer, position) if editing.offer else None
+    if editing.pointing.selection:
+        suggestions(editing, preview, on_event)
+    return preview
+
+
 def show() -> None:
     editing = open_editing(id_in_url("dataset"))
     if editing.wizard:
@@ -194,47 +172,36 @@ def show() -> None:
     except PrepworkError as error:
         source_problem(editing.editor.id, error)
         return
-    toolbar(editing, state)
-    if wanted := st.session_state.pop("rows_wanted", None):
-        show_rows(state.end.facts.warnings[wanted[0]][wanted[1]], partial(editing.editor.flagged, wanted[0]))
-    tasks = workspace().branches.standings(state.dataset.id)
-    position, steps = editing.position(state), len(state.recipe.entries)
+    flow, on_event = workspace().flows.get(state.dataset.flow_id or 0), partial(act, editing)
+    toolbar(editing, state, flow)
     with st.container(horizontal=True, wrap=False):
         main, side = st.container(gap="xsmall"), st.container(width=380, key="side", gap="xsmall")
     with side:
-        if not editing.form:
-            where = "Add a step" if position == steps else f"Insert before step {position + 1}"
-            step_box(editing, f"{where}: search, or type Wrangle", lambda event: act(editing, event))
-        preview = draft(editing, state) if editing.form or is_wrangle(editing.typed) else None
-        if not editing.form:
-            source = workspace().datasets.get(state.dataset.input_id or 0).name
-            recipe_panel(state, position, source, tasks, lambda event: act(editing, event))
-            mend(editing, state)
-            settle_doubts(editing, position)
-    sample = preview.sample if preview else editing.editor.sample(position)
+        preview = writing(editing, state)
+    shown, effect = (preview.sample, preview.effect) if preview else (editing.sample, None)
     with main:
-        grid(
-            sample.view,
-            "grid",
-            version=sample.key,
-            effect=preview.effect if preview else None,
-            doubts=sample.doubts,
-            height=GRID_HEIGHT,
-            on_retype=lambda name: editing.retype(sample.view.table, name),
-        )
-        place = (
-            "Preview" if preview else "" if position == steps else f"After step {position}" if position else "Source"
-        )
-        with st.container(horizontal=True, vertical_alignment="center"):
-            st.caption(" · ".join(filter(None, [place and f"**{place}**", sample.caption(state.survey)])))
-            if notes := [*sample.doubts.values(), *sample.facts.notes]:
-                with st.popover(
-                    f":orange[{counted(len(notes), 'thing')} to check]", icon=":material/warning:", type="tertiary"
-                ):
-                    show_warnings(notes, most=8)
+        sheet = editing.pointing.sheet(effect, editing.search, shown)
+        grid(sheet, "grid", version=shown.key, tools=grid_tools(editing, effect), on_event=on_event)
+        offer_sample = sample_line(editing, state, shown, is_preview=bool(preview))
+        completion(editing.sample.view.table, flow.variables)
+    tasks = workspace().branches.standings(state.dataset.id)
+    if not (editing.form or editing.examples or editing.pointing.selection):
+        with side:
+            advice = st.container(gap="xsmall")
+            source = workspace().datasets.get(state.dataset.input_id or 0).name
+            recipe_panel(state, editing.position(state), source, tasks, on_event)
+            mend(editing, state)
+        with advice:  # last, so that the grid and the recipe do not wait for it
+            offer_sample()
+            settle_doubts(editing)
+            if not (editing.is_drafting or state.broken):
+                fixes(editing, preview, on_event)
+    keep_link(editing)
+    dialogs(editing, state)
     running = [id for id, task in tasks.items() if task.is_busy]
     if running or not state.survey:
-        until_done(state.dataset.id, running, reading=not state.survey)
+        with main:
+            until_done(state.dataset.id, running, reading=not state.survey)
 
 
 show()

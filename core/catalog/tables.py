@@ -42,6 +42,7 @@ class Task(StrEnum):
     PUBLISH = "publish"  # bring a Branch Out's batch up to date
     READ = "read"  # parse a source in full, ahead of its first job
     EXPORT = "export"  # write a finished job's result in a slow format
+    SAMPLE = "sample"  # draw one from all of the data
 
 
 class Status(StrEnum):
@@ -89,6 +90,7 @@ class Dataset(Record, table=True):
     version_id: int | None = None  # the current recipe
     undone: list[int] = Field(default_factory=list, sa_type=JSON)  # versions that Redo brings back, last first
     outputs: list[dict[str, Any]] = Field(default_factory=list, sa_type=JSON)
+    sampling: dict[str, Any] = Field(default_factory=dict, sa_type=JSON)  # empty for the source's first rows
     revision: int = 0  # counts people's changes, so that a stale editor is noticed
 
     @property

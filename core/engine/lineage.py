@@ -4,10 +4,11 @@ from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field, replace
 from datetime import datetime
 from pathlib import Path
+from typing import Literal
 
 from ..errors import PrepworkError
 from ..matching import did_you_mean
-from ..recipes.recipe import Recipe, Types
+from ..recipes.recipe import SOURCE, Recipe, Types
 from ..steps.branchout import BranchOut
 from ..storage.source import Source
 from ..variables import Variables, in_path
@@ -32,6 +33,20 @@ class Batches:
     columns: Types = field(default_factory=dict)  # for when there are no parts
 
 
+SampleKind = Literal["first", "random", "stratified", "matching", "problems"]
+
+
+@dataclass(frozen=True)
+class Sampling:
+    """A sample that is drawn from all of the data, in place of the source's first rows."""
+
+    kind: SampleKind
+    after: str = SOURCE  # the id of the entry whose result it is drawn from
+    column: str = ""  # to stratify by
+    condition: str = ""  # to match
+    seed: int = 0
+
+
 @dataclass(frozen=True, eq=False)
 class Lineage:
     input: "Source | Batches | Lineage"
@@ -41,6 +56,13 @@ class Lineage:
     others: "Mapping[str, Lineage]" = field(default_factory=dict)  # by the names in the recipe's steps
     variables: Variables = field(default_factory=dict)
     branch: BranchOut | None = None  # if its rows are this step's batch, and not the recipe's result
+    sampling: Sampling | None = None  # only for the dataset that a person looks at, never for those that it reads
+
+    @property
+    def sampled_after(self) -> int | None:
+        """How many steps come before its drawn sample, if the last of those is still there."""
+        ids = [SOURCE, *(entry.id for entry in self.recipe.entries)]
+        return ids.index(self.sampling.after) if self.sampling and self.sampling.after in ids else None
 
     def other(self, name: str) -> "Lineage":
         if name not in self.others:

@@ -56,6 +56,7 @@ class Run:
     staging: Staging
     progress: Progress = silent
     user: str = ""
+    with_hidden: bool = False  # whether the result keeps its hidden columns
 
     def __post_init__(self) -> None:
         self.context = context_for(self.lineage, self.user)
@@ -138,7 +139,7 @@ class Run:
             with blaming(len(entries), Entry(lineage.branch)):
                 table = lineage.branch.output(table)
             self._findings += [_placed(finding, f"{where}{lineage.branch.title}") for finding in table.findings]
-        return replace(table.visible(), findings=())
+        return replace(table if self.with_hidden and lineage is self.lineage else table.visible(), findings=())
 
     def _input(self, lineage: Lineage) -> Table:
         match lineage.input:

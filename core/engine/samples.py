@@ -1,108 +1,39 @@
-"""The rows that the Transformer shows, cached after every step."""
+"""Making samples, and caching them after every step."""
 
 import json
 from contextlib import suppress
-from dataclasses import asdict, dataclass, replace
-from functools import cached_property
+from dataclasses import asdict, replace
 from pathlib import Path
-from typing import Any
 
 import polars as pl
 
 from ..errors import PrepworkError, StepError, explain
 from ..insight.flagged import flagged
+from ..insight.suggestions import forget
 from ..insight.view import View
 from ..recipes.recipe import Entry
 from ..steps.step import RowByRow
-from ..storage.options import ReadOptions
-from ..storage.readers.reading import Reading
 from ..storage.writers import read_table
-from ..table import Context, DataType, Others, Table
-from ..table.description import Description, describe, restore
+from ..table import Context, Others, Table
+from ..table.description import describe
 from ..wording import counted
 from .cache import DiskCache, MemoryCache
-from .keys import Keys
-from .lineage import Batches, Lineage, Stored
-from .staging import Staging, Survey
-from .stepping import apply_entry, blaming, collect_with, context_for, doubt_about, stacked
+from .drawing import draw
+from .keys import Keys, drawn_key
+from .lineage import Batches, Lineage, Sampling, Stored
+from .runs import Progress, Run
+from .sample import SAMPLE_ROWS, Facts, Sample
+from .staging import Staging
+from .stepping import apply_entry, blaming, collect_with, context_for, stacked
 from .wholes import Wholes
 
-SAMPLE_ROWS = 10_000
 _MEMORY_BUDGET = 500 * 10**6
 _DISK_BUDGET = 2 * 10**9
 
 
-@dataclass(frozen=True)
-class Facts:
-    """What a sample knows besides its rows."""
-
-    source_rows: int  # an estimate, unless `complete`
-    sampled: int  # how many of them it was made from
-    complete: bool  # it was made from every row of the source
-    notes: list[str]  # from reading the source
-    reading: dict[str, Any] | None  # of its first file
-    warnings: list[list[str]]  # for each step so far
-    across_rows: bool = False  # a step looked at other rows, and saw only the sample's
-
-
-@dataclass(frozen=True)
-class Sample:
-    key: str
-    frame: pl.DataFrame
-    columns: Description
-    facts: Facts
-
-    def table(self, context: Context | None = None) -> Table:
-        return restore(self.frame.lazy(), self.columns, context or Context())
-
-    @cached_property
-    def view(self) -> View:
-        return View(self.table().visible())
-
-    @cached_property
-    def doubts(self) -> dict[str, str]:
-        untyped = self.view.table.untyped().items()
-        return {name: doubt for name, cells in untyped if (doubt := doubt_about(name, cells))}
-
-    @property
-    def names(self) -> list[str]:
-        """Of all columns, hidden ones too."""
-        return [column["name"] for column in self.columns["columns"]]
-
-    def caption(self, survey: Survey | None = None) -> str:
-        """What these rows are, in one line."""
-        facts = self.facts
-        size = f"{counted(self.frame.height, 'row')}, {counted(len(self.view.table.columns), 'column')}"
-        if hidden := len(self.names) - len(self.view.table.columns):
-            size += f" and {hidden:,} hidden"
-        if facts.complete:
-            return f"{size} · All of the data"
-        total = f" of about {float(f'{facts.source_rows:.2g}'):,.0f}"
-        if survey or (self.reading and self.reading.format == "database"):
-            total = f" of {survey.rows:,}" if survey and survey.rows else ""
-        drawn = f"from the first {facts.sampled:,}{total} source rows"
-        parts = [size, f"Sample: {drawn if facts.sampled < facts.source_rows else 'a job gives more rows'}"]
-        parts += ["Totals, ranks and order cover the sample only"] * facts.across_rows
-        return " · ".join(parts + ["Types are provisional until the whole source is read"] * (not survey))
-
-    @property
-    def reading(self) -> Reading | None:
-        return Reading.model_validate(self.facts.reading) if self.facts.reading else None
-
-    @property
-    def found(self) -> ReadOptions:
-        """The read options that were used."""
-        return self.reading.found if self.reading else ReadOptions()
-
-    @cached_property
-    def choices(self) -> dict[str, tuple[tuple[str, DataType], ...]]:
-        """For each column in doubt, the types that would settle it."""
-        return {name: self.view.table.untyped()[name].known.inference.choices for name in self.doubts}
-
-
 class Samples:
-    def __init__(self, folder: Path, staging: Staging, wholes: Wholes, user: str) -> None:
-        self._staging, self.wholes, self._user = staging, wholes, user
+    def __init__(self, folder: Path, wholes: Path, staging: Staging, user: str) -> None:
+        self._staging, self.wholes, self._user = staging, Wholes(wholes, staging, user), user
         self._memory: MemoryCache[Sample] = MemoryCache(_MEMORY_BUDGET)
         self._disk = DiskCache(folder, _DISK_BUDGET, protected_seconds=0)
 
@@ -112,8 +43,11 @@ class Samples:
         """The data after so many steps (all, by default), or else before the first broken one, with its error."""
         context = context_for(lineage, self._user)
         entries = lineage.recipe.entries[:steps]
-        keys = Keys(context).along(lineage)[: len(entries) + 1]
-        done, sample = next(((n, s) for n in range(len(entries), -1, -1) if (s := self._find(keys[n]))), (0, None))
+        keys, first = Keys(context).along(lineage.before(steps)), 0
+        if (at := lineage.sampled_after) is not None and at <= len(entries) and (drawn := self.drawn(lineage)):
+            keys[at:], first = Keys(context).onwards(lineage.before(steps), at, drawn.key), at
+        latest = ((n, found) for n in range(len(entries), first - 1, -1) if (found := self._find(keys[n])))
+        done, sample = next(latest, (0, None))
         if sample is None:
             sample = self._remember(self._input(lineage, keys[0], context))
         broken = None
@@ -127,6 +61,33 @@ class Samples:
         if save:
             self._save(sample)
         return sample, broken
+
+    def drawn(self, lineage: Lineage) -> Sample | None:
+        """Unless it is yet to be drawn, or the data before it has changed since."""
+        return self._find(drawn_key(lineage, context_for(lineage, self._user)))
+
+    def draw(self, lineage: Lineage, progress: Progress) -> None:
+        """Runs the steps before it on all of the data."""
+        sampling, at = lineage.sampling, lineage.sampled_after
+        if not sampling or at is None:
+            raise PrepworkError("The step that this sample was to follow is no longer in the recipe.")
+        key = drawn_key(lineage, context_for(lineage, self._user))
+        with Run(lineage.before(at), self._staging, progress, self._user, with_hidden=True).stored() as (whole, report):
+            progress(0.92, "Choosing the rows")
+            whole = replace(whole, context=context_for(lineage, self._user))
+            table, among = draw(whole, sampling, SAMPLE_ROWS)
+            frame, columns = table.frame.collect().rechunk(), describe(table)
+        first = self.after(replace(lineage, sampling=None), at, save=False)[0].facts
+        facts = replace(
+            first,
+            source_rows=report.rows_out,
+            sampled=frame.height,
+            complete=frame.height == report.rows_out,
+            warnings=[*first.warnings, *[[]] * (at - len(first.warnings))],
+            across_rows=False,
+            drawn=_in_words(sampling, frame.height, among, report.rows_out),
+        )
+        self._write(Sample(key, frame, columns, facts))
 
     def result(self, lineage: Lineage) -> Sample:
         """For a dataset that another one reads."""
@@ -145,6 +106,7 @@ class Samples:
     def purge(self) -> None:
         for cache in (self._memory, self._disk, self.wholes):
             cache.purge()
+        forget()
 
     def _input(self, lineage: Lineage, key: str, context: Context) -> Sample:
         match lineage.input:
@@ -180,9 +142,24 @@ class Samples:
 
     def _save(self, sample: Sample) -> None:
         if not self._disk.find(sample.key):
-            metadata = {"sample": json.dumps([sample.columns, asdict(sample.facts)])}
-            with suppress(OSError), self._disk.adding(sample.key) as draft:  # a full disk must not stop the editing
-                sample.frame.write_parquet(draft, compression="snappy", statistics=False, metadata=metadata)
+            with suppress(OSError):  # a full disk must not stop the editing
+                self._write(sample)
+
+    def _write(self, sample: Sample) -> None:
+        metadata = {"sample": json.dumps([sample.columns, asdict(sample.facts)])}
+        with self._disk.adding(sample.key) as draft:
+            sample.frame.write_parquet(draft, compression="snappy", statistics=False, metadata=metadata)
+
+
+def _in_words(sampling: Sampling, drawn: int, among: int, total: int) -> str:
+    of_all = f"{drawn:,} of {counted(total, 'row')}"
+    return {
+        "first": f"the first {of_all}",
+        "random": f"{of_all}, at random",
+        "stratified": f"{of_all}, evenly by {sampling.column}",
+        "matching": f"{of_all}, from the {among:,} where {sampling.condition}",
+        "problems": f"{of_all}, from the {among:,} with mismatched or missing cells",
+    }[sampling.kind]
 
 
 class _Sampled(Others):

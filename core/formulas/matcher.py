@@ -43,6 +43,19 @@ class Matcher:
         on = self.on.ignoring_case(self.ignore_case)
         return on if on.runs_in_polars() else None
 
+    @property
+    def _cut_out(self) -> str | None:
+        """A regex of what precedes the match and the match, if literal bounds or positions are all that is given."""
+        bounds = [bound for bound in (self.after, self.before) if bound]
+        if self.on or self.ignore_case or not all(bound.is_literal for bound in bounds) or (bounds and self.at):
+            return None
+        if self.at:
+            return rf"(?s)\A(.{{{self.at[0]}}})(.{{0,{self.at[1] - self.at[0]}}})()" if self.at[1] <= 200 else None
+        after, before = (bound.regex if bound else "" for bound in (self.after, self.before))
+        opening = f"(.*?)({after}" if self.include_start else f"(.*?{after})("
+        closing = f".*?{before})()" if self.include_end else f".*?)({before})"
+        return rf"(?s)\A{opening}{closing if before else '.*)()'}"
+
     def find(self, text: str) -> Iterator[Found]:
         region = self._region(text)
         if region and not self.on:
@@ -86,6 +99,10 @@ class Matcher:
         """A list of the matches that are not empty."""
         if (plain := self._plain) and _never_empty(plain):
             return text.str.extract_all(plain.regex)
+        if cut_out := self._cut_out:
+            return pl.when(text.is_not_null()).then(
+                pl.concat_list(text.str.extract(cut_out, 2).replace("", None)).list.drop_nulls()
+            )
         return searching(lambda value: [each[0] for *_, each in self.find(value) if each[0]], text, dtype=_TEXTS)
 
     def groups(self, text: pl.Expr) -> pl.Expr:
@@ -100,6 +117,8 @@ class Matcher:
         if plain := self._plain:
             template = _GROUP_REFERENCE.sub(lambda m: "$$" if m[1] in (None, "$") else f"${{{m[1]}}}", replacement)
             return text.str.replace_all(plain.regex, template) if every else text.str.replace(plain.regex, template)
+        if (cut_out := self._cut_out) and "$" not in replacement:
+            return text.str.replace(cut_out, f"${{1}}{replacement}${{3}}")
         return searching(lambda value: self.replaced(value, replacement, every=every), text)
 
     def replaced(self, text: str, replacement: str, *, every: bool) -> str:

@@ -60,6 +60,25 @@ class Function:
 
 
 FUNCTIONS: dict[str, Function] = {}
+# What people search for, or know from spreadsheets and SQL.
+KNOWN_AS = {
+    "AVERAGE": ("avg", "mean"),
+    "DATEDIF": ("days", "datediff", "days between", "days since", "date difference", "age"),
+    "DATEADD": ("edate", "add days", "add months"),
+    "ENDOF": ("end of month", "month end", "last day of month"),
+    "STARTOF": ("start of month", "first day of month", "week start"),
+    "IFMISSING": ("nvl", "iferror", "default value"),
+    "ISMISSING": ("isblank", "isempty"),
+    "LEFT": ("first characters",),
+    "RIGHT": ("last characters",),
+    "SUBSTRING": ("mid", "substr"),
+    "LEN": ("length",),
+    "MATCHES": ("contains", "like"),
+    "MERGE": ("concat", "concatenate"),
+    "PAD": ("leading zeros", "lpad"),
+    "SUBSTITUTE": ("replace",),
+    "WEEKDAYNAME": ("day of week", "day name"),
+}
 
 
 def function(
@@ -83,5 +102,6 @@ def function(
 
 def find_function(name: str) -> Function:
     if name not in FUNCTIONS:
-        raise PrepworkError(f"no function {name}.{did_you_mean(name, FUNCTIONS)}")
+        meant = next((own for own, others in KNOWN_AS.items() if name.lower() in others), name)
+        raise PrepworkError(f"no function {name}.{did_you_mean(meant, FUNCTIONS)}")
     return FUNCTIONS[name]

@@ -219,7 +219,10 @@ class Scope:
         parameters = function.parameters
         fewest = sum(parameter.default is inspect.Parameter.empty for parameter in parameters)
         if not fewest <= len(node.arguments) <= len(parameters):
-            raise PrepworkError(f"{function.name} is written {function.usage}; it got {len(node.arguments)} values.")
+            got = counted(len(node.arguments), "value")
+            raise PrepworkError(
+                f"{function.name} is written {function.usage}; it got {got}. For example: {function.example[0]}"
+            )
         values = [
             self.argument(argument, parameter.annotation, whole_column=function.reach != "row")
             for argument, parameter in zip(node.arguments, parameters, strict=False)

@@ -68,7 +68,7 @@ def suggest_keys(left: Table, right: Table, most: int = 3) -> list[tuple[str, st
             telling = max(spread, other_spread)
             if alike.get(a) == b:
                 scores[a, b] = 0.5 + telling * (0.5 + overlap)
-            elif overlap > 0.5:
+            elif overlap > 0.5 and not {"0", "1"} >= min(values, others, key=len):  # a flag is among any ids
                 scores[a, b] = overlap * telling * (0.6 if all(value.isdecimal() for value in values) else 1)
     return [pair for pair in sorted(scores, key=lambda pair: -scores[pair])[:most] if scores[pair] > 0.3]
 

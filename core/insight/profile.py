@@ -1,84 +1,80 @@
-"""Each column's quality and distribution."""
+"""One column of a sample. What is found out about it is kept for as long as its cells stay the same."""
 
-from dataclasses import dataclass, field
-from datetime import datetime, timedelta
+import json
+from functools import cached_property, lru_cache
 
 import polars as pl
 
-from ..table import Column, Moments, Numbers, Table
+from ..table import ORIGIN, Context, Table
+from ..table.description import describe, restore
+from .bars import Bars, bars
+from .quality import Quality
 
-_BINS = 20
-_TOP_VALUES = 10
-_LONGEST_LABEL = 200
-
-
-@dataclass(frozen=True)
-class Quality:
-    name: str
-    kind: str
-    type: str  # for people: the kind with its format
-    valid: int
-    mismatched: int
-    missing: int
+KEPT = 600
 
 
-@dataclass(frozen=True)
-class Distribution:
-    """A histogram of numbers or dates, each bar labelled by where it starts; else the most frequent values."""
+class Profile:
+    """Equal to another of the same name, type and cells, whichever step that one comes from."""
 
-    labels: list[str] = field(default_factory=list)
-    counts: list[int] = field(default_factory=list)
-    is_histogram: bool = False
-    lowest: str | None = None
-    highest: str | None = None
+    def __init__(self, table: Table, frame: pl.DataFrame, name: str) -> None:
+        column = table.column(name)
+        self._frame, self._description = frame[[*ORIGIN, column.id]], describe(Table(table.frame, (column,)))
+        cells = json.dumps(self._description["columns"][0]["cells"])
+        self._key = name, cells, hash(frame[column.id].hash().to_numpy().tobytes())
+        self.name, self.rows = name, frame.height
+
+    def __hash__(self) -> int:
+        return hash(self._key)
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, Profile) and self._key == other._key
+
+    @cached_property
+    def table(self) -> Table:
+        """With this column alone."""
+        return restore(self._frame.lazy(), self._description, Context())
+
+    @cached_property
+    def _cells(self) -> pl.DataFrame:
+        cells = self.table.cells(self.name)
+        return self._frame.select(text=cells.text(), mismatched=cells.mismatched())
+
+    @property
+    def texts(self) -> pl.Series:
+        return self._cells["text"]
+
+    @property
+    def mismatched(self) -> pl.Series:
+        return self._cells["mismatched"]
+
+    @cached_property
+    def quality(self) -> Quality:
+        return Quality.of(self.table.columns[0], self.rows, int(self.mismatched.sum()), self.texts.null_count())
+
+    @cached_property
+    def counts(self) -> pl.DataFrame:
+        """Each distinct `text` with its number of `rows`, the most frequent first."""
+        return self.texts.drop_nulls().value_counts(name="rows").sort("rows", "text", descending=[True, False])
+
+    @cached_property
+    def distinct(self) -> int:
+        return self.texts.drop_nulls().n_unique()
+
+    @cached_property
+    def bars(self) -> Bars:
+        return bars(self.table, self.table.columns[0])
+
+    @cached_property
+    def bar_of_row(self) -> pl.Series:
+        return self._frame.with_columns(bar=self.bars.bar)["bar"]
+
+    def heights(self, rows: pl.Series) -> list[int]:
+        """Of the bars, counting only these rows."""
+        counts = dict(self.bar_of_row.filter(rows).value_counts().iter_rows())
+        return [counts.get(bar, 0) for bar in range(len(self.bars.literals))]
 
 
-def quality(table: Table) -> list[Quality]:
-    mismatched = [column.cells.mismatched().sum().alias(f"bad {column.id}") for column in table.columns]
-    missing = [column.cells.expr.null_count().alias(column.id) for column in table.columns]
-    counts = table.frame.select(*mismatched, *missing, rows=pl.len()).collect().row(0, named=True)
-    return [
-        Quality(
-            column.name,
-            column.cells.type.kind.value,
-            str(column.cells.type),
-            counts["rows"] - counts[f"bad {column.id}"] - counts[column.id],
-            counts[f"bad {column.id}"],
-            counts[column.id],
-        )
-        for column in table.columns
-    ]
-
-
-def distribution(table: Table, column: Column) -> Distribution:
-    values = column.cells.read(column.cells.type.kind.family)
-    if not isinstance(values, Numbers | Moments):
-        text = pl.col("text")
-        top = table.frame.select(text=values.text()).drop_nulls().group_by(text).len()
-        top = top.top_k(_TOP_VALUES, by=["len", text], reverse=[False, True]).sort(
-            "len", text, descending=[True, False]
-        )
-        found = top.collect()
-        return Distribution([label[:_LONGEST_LABEL] for label in found["text"]], found["len"].to_list())
-    valid = table.frame.select(value=values.expr).drop_nulls().collect()
-    values = values.at(pl.col("value"))
-    if not valid.height:
-        return Distribution()
-    along = values.real() if isinstance(values, Numbers) else values.datetime().to_physical().cast(pl.Float64)
-    lowest, highest = (valid.select(values.at(end).text()).item() for end in (values.expr.min(), values.expr.max()))
-    if valid.select(along.approx_n_unique()).item() <= _BINS + 5:
-        each = valid.group_by("value").len().sort("value").select("len", label=values.text())
-        return Distribution(each["label"].to_list(), each["len"].to_list(), True, lowest, highest)
-    start, end = valid.select(start=along.min(), end=along.max()).row(0)
-    step = end / _BINS - start / _BINS
-    bins = valid.select(bin=((along - start) / step).floor().clip(0, _BINS - 1)).group_by("bin").len()
-    counts = dict(bins.iter_rows())
-    labels = [_label(values, start + step * position, step) for position in range(_BINS)]
-    return Distribution(labels, [counts.get(position, 0) for position in range(_BINS)], True, lowest, highest)
-
-
-def _label(values: Numbers | Moments, start: float, step: float) -> str:
-    if isinstance(values, Numbers):
-        return f"{start:,.0f}" if step >= 5 else f"{start:.6g}"
-    moment = datetime(1970, 1, 1) + timedelta(microseconds=start)
-    return f"{moment:%H:%M}" if values.grain == "time" else moment.isoformat(" ")[: 10 if step >= 864e8 else 16]
+@lru_cache(KEPT)
+def known(profile: Profile) -> Profile:
+    """An equal one from earlier, with all that it has found out."""
+    return profile

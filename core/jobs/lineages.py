@@ -1,6 +1,7 @@
 """From the catalog's records to the plain description that the engine takes, and inferred types back."""
 
 from collections.abc import Iterator, Mapping
+from dataclasses import replace
 from datetime import datetime
 from uuid import uuid4
 
@@ -8,7 +9,7 @@ from sqlmodel import Session, col, select
 
 from ..catalog.catalog import added, fetch
 from ..catalog.tables import Batch, Dataset, DatasetKind, Flow, Job, RecipeVersion, now
-from ..engine.lineage import Batches, Lineage, Stored
+from ..engine.lineage import Batches, Lineage, Sampling, Stored
 from ..recipes.recipe import Recipe, Types, types_from_json
 from ..storage.options import ReadOptions
 from ..storage.source import Source
@@ -72,6 +73,11 @@ class Lineages:
         if dataset_id not in self._built:
             self._built[dataset_id] = self._build(fetch(self._session, Dataset, dataset_id))
         return self._built[dataset_id]
+
+    def sampled(self, dataset_id: int) -> Lineage:
+        """With the sample that was chosen for it."""
+        chosen = fetch(self._session, Dataset, dataset_id).sampling
+        return replace(self.of(dataset_id), sampling=Sampling(**chosen)) if chosen else self.of(dataset_id)
 
     def as_input(self, dataset_id: int, variables: Variables) -> Source | Batches | Lineage:
         dataset = fetch(self._session, Dataset, dataset_id)

@@ -6,7 +6,8 @@ from dataclasses import asdict, dataclass
 from pathlib import Path
 
 from ..errors import PrepworkError
-from ..insight.profile import Distribution, Quality, distribution, quality
+from ..insight.bars import Distribution, bars
+from ..insight.quality import Quality, quality
 from ..storage import writers
 from ..storage.atomic import replacing
 from ..table import Table
@@ -30,7 +31,7 @@ class Results:
         profiles: list[object] = []
         for column, counts in zip(table.columns, quality(table), strict=True):
             progress(len(profiles) / len(table.columns))
-            profiles.append([asdict(counts), asdict(distribution(table, column))])
+            profiles.append([asdict(counts), asdict(bars(table, column).distribution)])
         with replacing(self.folder / "profile.json") as draft:
             draft.write_text(json.dumps(profiles), encoding="utf-8")
 

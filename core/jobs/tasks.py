@@ -4,11 +4,14 @@ import os
 import signal
 import sys
 import time
+from dataclasses import replace
 from threading import Lock, Thread
 
 from ..catalog.catalog import Catalog, fetch
 from ..catalog.tables import Dataset, Job, Status, Task
+from ..engine.lineage import Sampling
 from ..engine.runs import Run
+from ..engine.samples import Samples
 from ..engine.staging import Staging
 from ..errors import explain
 from ..storage import outputs
@@ -34,7 +37,13 @@ class Performance:
 
     def perform(self) -> None:
         try:
-            tasks = {Task.RUN: self._run, Task.PUBLISH: self._publish, Task.READ: self._read, Task.EXPORT: self._export}
+            tasks = {
+                Task.RUN: self._run,
+                Task.PUBLISH: self._publish,
+                Task.READ: self._read,
+                Task.EXPORT: self._export,
+                Task.SAMPLE: self._sample,
+            }
             status, message = Status.DONE, tasks[self._job.task]() or "Done"
         except Exception as error:
             status, message = Status.FAILED, explain(error)
@@ -83,6 +92,16 @@ class Performance:
                 self._home, fetch(session, Dataset, self._job.dataset_id), self._job.orders.get("variables")
             )
         self._staging.survey(source)
+
+    def _sample(self) -> None:
+        with self._catalog.reading() as session:
+            lineage = Lineages(session, self._home).of(self._job.dataset_id)
+        samples = Samples(self._home.samples, self._home.wholes, self._staging, self._job.created_by)
+        samples.draw(replace(lineage, sampling=Sampling(**self._job.orders)), self._progress)
+        with self._catalog.writing() as session:
+            if job := queue.running(session, self._job.id):
+                fetch(session, Dataset, job.dataset_id).sampling = job.orders
+                queue.end(job, Status.DONE, "Done")
 
     def _export(self) -> None:
         with self._catalog.reading() as session:

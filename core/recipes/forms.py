@@ -1,17 +1,17 @@
-"""The step box and the step form, derived from the steps' declarations."""
+"""The step form and the help beside it, derived from the steps' declarations."""
 
 import re
 from collections.abc import Collection, Mapping
 from typing import Any
 
-from ..errors import PrepworkError
+from ..errors import IncompleteError, PrepworkError
 from ..formulas import FUNCTIONS
 from ..formulas.nodes import Call, ColumnName
 from ..formulas.parser import parse_formula
 from ..formulas.registry import Function
 from ..formulas.spelling import quote, quote_column
-from ..matching import closest
-from ..steps import STEPS, Step
+from ..matching import did_you_mean
+from ..steps import Step
 from ..steps.parameters import Parameter
 from .wrangle import make_step, parse_step, verbs, write_step
 
@@ -19,33 +19,6 @@ from .wrangle import make_step, parse_step, verbs, write_step
 def is_wrangle(typed: str) -> bool:
     """Whether what is in the step box is a step, and not a search for one."""
     return bool(re.match(r"\s*\w+\s+\w+\s*:", typed))
-
-
-def search_steps(query: str) -> list[type[Step]]:
-    """The steps that answer to the query, best first; all of them for an empty one."""
-    query = query.strip().lower()
-
-    def rank(step: type[Step]) -> int | None:
-        names = [name.lower() for name in (step.title, step.verb, *step.aliases, *step.known_as)]
-        text = " ".join([*names, step.help().lower()])
-        tests = [
-            query in names[:2],
-            any(name.startswith(query) for name in names[:2]),
-            any(name.startswith(query) for name in names),
-            all(re.search(rf"\b{re.escape(word)}", text) for word in query.split()),
-            query.upper() in FUNCTIONS and step.verb == _STEP_FOR[FUNCTIONS[query.upper()].reach],
-        ]
-        return tests.index(True) if any(tests) else None
-
-    ranked = [(found, step.title, step) for step in STEPS.values() if (found := rank(step)) is not None]
-    if ranked:
-        return [step for *_, step in sorted(ranked)]
-    by_name = {name: step for step in STEPS.values() for name in (*step.known_as, step.title, step.verb)}
-    meant = closest(query, by_name)
-    return [by_name[meant]] if meant else []
-
-
-_STEP_FOR = {"row": "derive", "aggregate": "aggregate", "window": "window", "frame": "window"}
 
 
 def functions_in(formula: str) -> list[Function]:
@@ -84,11 +57,18 @@ def as_formula(typed: str, columns: Collection[str]) -> str:
         return typed if re.match(r"['\"{]|[A-Z]+\(", typed) else quote(typed)  # the first are formulas under way
     names = [node.name in columns for node in nodes if isinstance(node, ColumnName)]
     is_call = isinstance(nodes[0], Call) and typed.upper().startswith(f"{nodes[0].name}(")
+    is_call |= bool(re.search(r"\*|\s[+/]\s", typed))  # a mistyped column in a sum must not pass for text
     return (
         quote(typed)
         if names and not all(names) and not (any(names) and " " in typed) and not is_call and typed[0] != "{"
         else typed
     )
+
+
+def taken_as_text(typed: str, columns: Collection[str]) -> str | None:
+    """A hint, where a value is text although it is nearly a column's name."""
+    is_text = as_formula(typed, columns) == quote(typed.strip())
+    return f"This is taken as text.{hint}" if is_text and (hint := did_you_mean(typed.strip(), columns)) else None
 
 
 def form_values(step: Step | type[Step]) -> dict[str, Any]:
@@ -100,5 +80,8 @@ def form_values(step: Step | type[Step]) -> dict[str, Any]:
 
 def step_from_form(step: type[Step], values: Mapping[str, Any]) -> Step:
     """Fields that were left empty take their defaults."""
+    for parameter in step.parameters():
+        if parameter.many and None in (values.get(parameter.field) or ()):
+            raise IncompleteError(f"under “{parameter.title}”, fill the empty box, or clear those after it.")
     made = make_step(step, {field: value for field, value in values.items() if value not in (None, "", ())})
     return parse_step(write_step(made))  # so that what is previewed is what will be stored

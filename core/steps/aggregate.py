@@ -1,3 +1,4 @@
+from itertools import zip_longest
 from typing import ClassVar
 
 from pydantic import Field
@@ -6,7 +7,7 @@ from ..formulas import GroupScope
 from ..table import Table
 from ..wording import listed
 from .clauses import aggregate_name, names_for
-from .parameters import Columns, Formula, Name
+from .parameters import Columns, Measure, Name
 from .selectors import selected
 from .step import ByKey, Locality, Step, WholeTable
 
@@ -20,14 +21,31 @@ class Aggregate(Step):
     verb = "aggregate"
     title = "Group by"
     aliases: ClassVar = ("groupby",)
-    known_as: ClassVar = ("summarize", "total", "sum", "count", "average", "subtotal")
+    known_as: ClassVar = (
+        "summarize",
+        "total",
+        "sum",
+        "count",
+        "average",
+        "subtotal",
+        "count rows",
+        "mean",
+        "minimum",
+        "maximum",
+        "total per group",
+        "average by group",
+        "earliest date",
+        "latest date",
+    )
+    not_in_form: ClassVar = ("as_",)  # each stands beside its value
 
     group: Columns = Field(default=(), title="One row for each")
-    value: tuple[Formula, ...] = Field(title="Values", description="Such as SUM(amount) or COUNT().", min_length=1)
+    value: tuple[Measure, ...] = Field(title="Values", min_length=1)
     as_: tuple[Name, ...] = Field(default=(), title="New columns' names")
 
     def summary(self) -> str:
-        return f"Compute {listed(self.value)} " + (f"for each {listed(self.group)}" if self.group else "over all rows")
+        named = [f"{value} as {name}" if name else value for value, name in zip_longest(self.value, self.as_)]
+        return f"Compute {listed(named)} " + (f"for each {listed(self.group)}" if self.group else "over all rows")
 
     def locality(self) -> Locality:
         return ByKey(self.group) if self.group else WholeTable()

@@ -5,13 +5,13 @@ from typing import ClassVar
 import polars as pl
 from pydantic import Field
 
-from ..formulas.functions.dates import dateformat
+from ..formulas.functions.dates import dateformat, parsedate
 from ..table import Kind, Moments, Table
 from ..table.date_formats import date_format
 from ..wording import counted, listed
 from .parameters import Columns
 from .selectors import selected
-from .step import Step
+from .step import Step, advanced
 
 
 class DateFormat(Step):
@@ -22,25 +22,34 @@ class DateFormat(Step):
 
     verb = "dateformat"
     title = "Format dates"
-    known_as: ClassVar = ("date format", "iso date", "reformat dates")
+    known_as: ClassVar = (
+        "date format",
+        "iso date",
+        "reformat dates",
+        "weekday",
+        "day of week",
+        "day name",
+        "mixed dates",
+    )
 
     col: Columns = Field(title="Columns", min_length=1)
     format: str = Field(title="Format", description="Such as yyyy-MM-dd, dd/MM/yyyy, M/d/yyyy or EEEE for the weekday.")
+    from_: tuple[str, ...] = advanced((), "Read them in these formats", "For mixed ones. The first that fits counts.")
 
     def summary(self) -> str:
-        return f"Write {listed(self.col)} as {self.format}"
+        return f"Write {listed(self.col)} as {self.format}" + f", from {listed(self.from_)}" * bool(self.from_)
 
     def apply(self, table: Table) -> Table:
         written = {}
         for name in selected(table, self.col):
             cells = replace(table.cells(name), label=f'"{name}"')
-            dates = cells.read(Kind.DATETIME)
+            dates = parsedate(cells.text(), list(self.from_)) if self.from_ else cells.read(Kind.DATETIME)
             assert isinstance(dates, Moments)
             text = dateformat(dates, self.format)
             written[name] = text.at(pl.coalesce(text.expr, cells.text()))
             if "yy" in date_format(self.format).tokens:
                 table = table.warn(~dates.datetime().dt.year().is_between(1969, 2068), partial(_other_century, name))
-            if not cells.all_read_as(Kind.DATETIME):
+            if self.from_ or not cells.all_read_as(Kind.DATETIME):
                 table = table.warn(cells.expr.is_not_null() & dates.expr.is_null(), partial(_left, name))
         # A format that a person set for the old text must not outlast it.
         return table.overwrite(written, keeping_types=False)

@@ -17,7 +17,10 @@ class Drop(Step):
 
     verb = "drop"
     title = "Delete columns"
-    known_as: ClassVar = ("remove columns", "keep columns", "select columns", "choose columns")
+    known_as: ClassVar = ("remove columns",)
+    also_found_as: ClassVar = {
+        ("Keep only columns", "keep columns", "select columns", "choose columns"): {"action": "Keep"}
+    }
 
     col: Columns = Field(title="Columns", min_length=1)
     action: Literal["Drop", "Keep"] = Field(default="Drop", title="Drop them, or keep only them")

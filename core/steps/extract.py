@@ -4,6 +4,7 @@ from pydantic import Field
 
 from ..errors import PrepworkError
 from ..table import Table, Texts
+from ..wording import listed
 from .clauses import Matching, names_for
 from .parameters import Column, Name
 
@@ -17,7 +18,7 @@ class Extract(Matching):
     verb = "extract"
     title = "Extract text"
     aliases: ClassVar = ("extractpatterns",)
-    known_as: ClassVar = ("regex groups", "between", "substring", "capture")
+    known_as: ClassVar = ("regex groups", "between", "substring", "capture", "get number from text", "year from text")
 
     col: Column = Field(title="Column")
     limit: int = Field(default=1, ge=1, le=1000, title="Number of matches")
@@ -26,7 +27,7 @@ class Extract(Matching):
 
     def summary(self) -> str:
         what = "the groups of " if self.groups else f"{self.limit} matches of " * (self.limit > 1)
-        return f"Extract {what}{self.sought()} from {self.col}"
+        return f"Extract {what}{self.sought()} from {self.col}" + f", as {listed(self.as_)}" * bool(self.as_)
 
     def apply(self, table: Table) -> Table:
         matcher, text = self.matcher(), table.text(self.col)

@@ -21,7 +21,15 @@ class Fill(Step):
     verb = "fill"
     title = "Fill down, up or across"
     aliases: ClassVar = ("filldown",)
-    known_as: ClassVar = ("fill down", "fill up", "fill across", "fill right", "forward fill", "fill blanks")
+    known_as: ClassVar = (
+        "fill down",
+        "fill up",
+        "fill across",
+        "fill right",
+        "forward fill",
+        "fill blanks",
+        "carry forward",
+    )
 
     col: Columns = Field(title="Columns", min_length=1)
     direction: Literal["down", "up", "right", "left"] = Field(default="down", title="Direction")

@@ -18,7 +18,17 @@ class GroupValue(Shorthand):
 
     verb = "groupvalue"
     title = "Group value on every row"
-    known_as: ClassVar = ("share of total", "group total", "percent of group", "fixed lod", "group mean")
+    known_as: ClassVar = (
+        "share of total",
+        "group total",
+        "percent of group",
+        "fixed lod",
+        "group mean",
+        "group average",
+        "average by group",
+        "total per group",
+        "percentage",
+    )
     labels: ClassVar = {"counta": "Count of filled cells", "countdistinct": "Count of distinct values"}
 
     col: Column = Field(title="Column")
@@ -29,8 +39,10 @@ class GroupValue(Shorthand):
     as_: Name | None = Field(default=None, title="New column's name")
 
     def summary(self) -> str:
-        return f"Add the {self.function} of {self.col} " + (
-            f"for each {listed(self.group)}" if self.group else "in all"
+        return (
+            f"Add the {self.function} of {self.col} "
+            + (f"for each {listed(self.group)}" if self.group else "in all")
+            + f", as {self.as_}" * bool(self.as_)
         )
 
     def in_full(self) -> Step:

@@ -43,6 +43,9 @@ class Join(Keyed):
         "range join",
         "fuzzy join",
         "contains",
+        "exists in another dataset",
+        "keep rows that are in another dataset",
+        "filter by another table",
     )
     wizard = "join"
 
@@ -62,6 +65,9 @@ class Join(Keyed):
             f"{self.type.title()} join"
             if keeps_matches
             else f"Keep unmatched rows {label.partition(': ')[2]} in a join"
+        )
+        on += f", or where {listed((side.column for side in self.unbounded), last='or')} is missing" * bool(
+            self.unbounded
         )
         return f"{kind} with {self.with_}" + (f" on {on}" if on else "") + f", {self.fuzzy}% alike" * bool(self.fuzzy)
 

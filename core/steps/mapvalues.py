@@ -25,7 +25,7 @@ def as_mapping(pairs: Sequence[tuple[str, str]]) -> dict[str, str]:
 
 
 def in_words(pairs: Sequence[tuple[str, str]]) -> str:
-    return listed((f"'{old}' to '{new}'" for old, new in pairs), most=3)
+    return listed((f"'{old}' to " + (f"'{new}'" if new else "missing") for old, new in pairs), most=3)
 
 
 class MapValues(Step):

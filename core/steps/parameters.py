@@ -20,6 +20,7 @@ Widget = Literal[
     "column",
     "order",
     "formula",
+    "measure",
     "name",
     "text",
     "whole",
@@ -148,6 +149,7 @@ Columns = tuple[Annotated[Selector, Syntax("column", _read_selector, _write_sele
 Parts = tuple[Annotated[Selector | Verbatim, Syntax("part", _read_part, _write_selector)], ...]
 Order = tuple[Annotated[SortKey, Syntax("order", _read_sort_key, _write_sort_key)], ...]
 Formula = Annotated[str, AfterValidator(_readable), Syntax("formula", lambda _, source: source, str)]
+Measure = Annotated[str, AfterValidator(_readable), Syntax("measure", lambda _, source: source, str)]
 # A formula too, but in a form a word that is none stands for itself.
 Value = Annotated[str, AfterValidator(_readable), Syntax("value", lambda _, source: source, str)]
 Branch = Annotated[tuple[Formula, Value], Syntax("branch", _read_branch, "[{0[0]},{0[1]}]".format)]

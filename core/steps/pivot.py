@@ -11,7 +11,7 @@ from ..table.table import MOST_COLUMNS
 from ..wording import counted, listed
 from .aggregate import Aggregate
 from .clauses import aggregate_name, names_for
-from .parameters import Columns, Formula, Name
+from .parameters import Columns, Measure, Name
 from .selectors import selected
 from .step import Locality, Step, WholeTable, advanced
 
@@ -28,7 +28,7 @@ class Pivot(Step):
 
     col: Columns = Field(default=(), title="One column for each value of")
     group: Columns = Field(default=(), title="One row for each")
-    value: tuple[Formula, ...] = Field(title="Values", description="Such as SUM(amount) or COUNT().", min_length=1)
+    value: tuple[Measure, ...] = Field(title="Values", min_length=1)
     as_: tuple[Name, ...] = advanced((), "Names to start the new columns with")
     limit: int = advanced(50, "Warn at more values than", "Every value gets its column all the same.")
 

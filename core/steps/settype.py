@@ -17,7 +17,16 @@ class SetType(Step):
 
     verb = "settype"
     title = "Change column type"
-    known_as: ClassVar = ("convert", "cast", "data type", "date format", "to number", "to text")
+    known_as: ClassVar = (
+        "convert",
+        "cast",
+        "data type",
+        "date format",
+        "to number",
+        "to text",
+        "parse date",
+        "remove currency",
+    )
     not_in_form: ClassVar = ("inferred",)
 
     col: Columns = Field(title="Columns", min_length=1)

@@ -61,6 +61,7 @@ class Step(BaseModel):
     title: ClassVar[str]
     aliases: ClassVar[tuple[str, ...]] = ()  # other verbs for it
     known_as: ClassVar[tuple[str, ...]] = ()  # what people may search for
+    also_found_as: ClassVar[dict[tuple[str, ...], dict[str, Any]]] = {}  # names under which its form starts otherwise
     wizard: ClassVar[str | None] = None  # the page that takes the place of its form
     form_defaults: ClassVar[dict[str, Any]] = {}  # where a form should start elsewhere than Wrangle does
     labels: ClassVar[dict[str, str]] = {}  # for choices in its form; one with an empty label is left out
@@ -117,7 +118,9 @@ class Step(BaseModel):
         return [FUNCTIONS[node.name] for node in self._nodes() if isinstance(node, Call) and node.name in FUNCTIONS]
 
     def _nodes(self) -> Iterator[Node]:
-        return (node for formula in self._values("formula", "value") for node in parse_formula(formula).walk())
+        return (
+            node for formula in self._values("formula", "value", "measure") for node in parse_formula(formula).walk()
+        )
 
     def _values(self, *widgets: str) -> Iterator[Any]:
         for parameter in self.parameters():

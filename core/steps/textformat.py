@@ -8,6 +8,10 @@ from .set import Set
 from .shorthand import Shorthand
 from .step import Step
 
+Way = Literal[
+    "trimwhitespace", "uppercase", "lowercase", "propercase", "trimquotes", "removewhitespace", "removesymbols"
+]
+
 _WAYS = {
     "trimwhitespace": ("TRIM", "Trim spaces"),
     "uppercase": ("UPPER", "Use capitals"),
@@ -31,9 +35,7 @@ class TextFormat(Shorthand):
     labels: ClassVar = {way: label for way, (_, label) in _WAYS.items()}
 
     col: Columns = Field(title="Columns", min_length=1)
-    type: Literal[
-        "trimwhitespace", "uppercase", "lowercase", "propercase", "trimquotes", "removewhitespace", "removesymbols"
-    ] = Field(title="Change")
+    type: Way = Field(title="Change")
 
     def summary(self) -> str:
         return f"{_WAYS[self.type][1]} in {listed(self.col)}"

@@ -38,7 +38,12 @@ class Union(Step):
 
     verb = "union"
     title = "Union"
-    known_as: ClassVar = ("append", "stack", "concatenate datasets", "combine rows")
+    known_as: ClassVar = (
+        "append",
+        "stack",
+        "concatenate datasets",
+        "combine rows",
+    )
     wizard = "union"
 
     with_: tuple[Dataset, ...] = Field(title="Datasets", min_length=1)

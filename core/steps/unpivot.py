@@ -51,9 +51,10 @@ class Unpivot(Unpivoting):
 
     verb = "unpivot"
     title = "Unpivot"
-    known_as: ClassVar = ("melt", "wide to long", "columns to rows", "gather")
+    known_as: ClassVar = ("melt", "wide to long", "columns to rows", "gather", "months to rows")
+    form_defaults: ClassVar = {"as_": ("key", "value")}
 
-    as_: tuple[Name, ...] = Field(default=(), title="Names for the key and the value")
+    as_: tuple[Name, ...] = Field(default=(), title="New columns' names")
     group_every: int = advanced(1, "Columns in each new row")
 
     def summary(self) -> str:

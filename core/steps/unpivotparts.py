@@ -10,7 +10,7 @@ from .unpivot import Unpivoting, lengthened
 
 
 class UnpivotParts(Unpivoting):
-    """Turn columns with names of two parts into rows: `Jan Sales` and `Jan Profit` give a month, Sales and Profit.
+    """Turn columns with names of two parts into rows: Jan Sales and Jan Profit give a month, Sales and Profit.
 
     Example: unpivotparts col: {Jan Sales}, {Jan Profit} as: 'month'
     """
@@ -18,9 +18,11 @@ class UnpivotParts(Unpivoting):
     verb = "unpivotparts"
     title = "Unpivot by parts of the names"
     known_as: ClassVar = ("unpivot to several measures", "wide to long", "pivot longer")
-    labels: ClassVar = {"last": "Last: Jan Sales", "first": "First: Sales Jan"}
+    labels: ClassVar = {"last": "The last: Sales, of Jan Sales", "first": "The first: Sales, of Sales Jan"}
 
-    on: Pattern = Field(default=Pattern(" "), title="Between the parts stands")
+    on: Pattern = Field(
+        default=Pattern(" "), title="Between the parts stands", description="A space, unless you type another."
+    )
     measure: Literal["last", "first"] = Field(default="last", title="The part that stays a column")
     as_: Name = Field(default="key", title="Name for the other part")
 

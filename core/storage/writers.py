@@ -10,8 +10,9 @@ from typing import IO, Any, Literal
 import polars as pl
 
 from ..errors import PrepworkError
-from ..table import Booleans, Cells, Context, Numbers, Table, json_text
+from ..table import Booleans, Context, Numbers, Table, json_text
 from ..table.description import Description, describe, restore
+from ..table.inert import inert, inert_names
 from ..wording import listed
 from .typed import typed, typed_cells
 
@@ -24,7 +25,6 @@ _BY_EXTENSION: dict[str, Format] = {
     ".parquet": "parquet",
     ".jsonl": "jsonl",
 }
-_FORMULA_START = r"^\s*[=+\-@]|^[\t\r]"
 _COLUMNS_KEY = "prepwork.columns"
 
 
@@ -38,9 +38,8 @@ def csv_sink(table: Table, target: Path | IO[bytes], format: Format) -> pl.LazyF
     """Every cell exactly as written, or for a spreadsheet with a mark before text that it would run as a formula."""
     frame = table.texts()
     if format == "spreadsheet.csv":
-        frame = table.named(_inert(column.cells) for column in table.columns)
-        guarded = pl.Series(table.names).str.replace(_FORMULA_START, "'$0")
-        frame = frame.rename(dict(zip(table.names, guarded, strict=True)))
+        frame = table.named(inert(column.cells.text()) for column in table.columns)
+        frame = frame.rename(dict(zip(table.names, inert_names(table.names), strict=True)))
     return frame.sink_csv(
         target,
         separator="\t" if format == "tsv" else ",",
@@ -64,13 +63,6 @@ def content_hash(table: Table) -> str:
     hasher = _Hasher()
     csv_sink(table.with_columns(map(table.column, sorted(table.names))), hasher, "csv").collect()
     return hasher.hash.hexdigest()
-
-
-def _inert(cells: Cells) -> pl.Expr:
-    text = cells.text()
-    suspect = pl.when(text.str.contains(_FORMULA_START)).then(text)
-    is_number = suspect.str.contains(r"^\s*[-+]?[$€£]?[0-9.,]*[0-9](?:[eE][-+]?[0-9]+)?\s?[%€]?\s*$")
-    return pl.when(~is_number).then("'" + suspect).otherwise(text)
 
 
 def _write_json_lines(table: Table, target: Path) -> list[str]:

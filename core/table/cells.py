@@ -46,7 +46,10 @@ class Cells(ABC):
     def read(self, kind: Kind) -> "Cells":
         """The values as numbers, dates or truth values. What cannot be read so is missing."""
         if not self.reads_as(kind):
-            raise PrepworkError(f"{self.label} is {self.type.kind.noun}, but {kind.noun} is needed here.")
+            hint = " To reckon with dates, use DATEDIF or DATEADD." * (
+                self.type.kind is Kind.DATETIME and kind is Kind.NUMBER
+            )
+            raise PrepworkError(f"{self.label} is {self.type.kind.noun}, but {kind.noun} is needed here.{hint}")
         if kind is Kind.BOOLEAN and not isinstance(self, Booleans):
             return Booleans(read_boolean(self.text()))
         return self._read(kind)

@@ -114,7 +114,8 @@ def date_format(letters: str) -> DateFormat:
         if token.isascii() and token.isalpha() and token not in _LETTERS:
             raise PrepworkError(
                 f'"{token}" means nothing in the date format "{letters}". Use yyyy for the year, MM the month, '
-                "dd the day, HH the hour, mm the minute and ss the second, and put other letters in single quotes."
+                "dd the day, EEEE the weekday, HH the hour, mm the minute and ss the second, "
+                "and put other letters in single quotes."
             )
     found = DateFormat(tokens)
     if found.has("m") and found.has("yd") and not found.has("MHh"):

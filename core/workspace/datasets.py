@@ -8,7 +8,7 @@ from sqlmodel import select
 from ..catalog.catalog import fetch
 from ..catalog.listing import Listed, list_datasets
 from ..catalog.tables import Dataset, DatasetKind, Flow, now
-from ..engine.samples import Sample
+from ..engine.sample import Sample
 from ..errors import PrepworkError
 from ..matching import distinct_names
 from .deleting import Loss, delete_datasets, loss_of, users_of
@@ -42,7 +42,10 @@ class Datasets:
     def labels(self) -> dict[int, str]:
         """Every dataset, told apart for a picker."""
         rows, _ = self.search(sort_by="name", descending=False)
-        labels = (f"{row.name} · {row.kind if row.kind == DatasetKind.IMPORTED else row.source}" for row in rows)
+        labels = (
+            f"{row.name} · {f'recipe on {row.source}' if row.kind == DatasetKind.WRANGLED else row.kind}"
+            for row in rows
+        )
         return dict(zip((row.id for row in rows), distinct_names(labels, "{} ({})", 2), strict=True))
 
     def folders(self) -> list[str]:

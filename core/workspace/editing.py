@@ -4,13 +4,16 @@ from collections.abc import Callable, Mapping
 from typing import Any
 
 from ..errors import ConflictError, PrepworkError
-from ..recipes.forms import form_values, is_wrangle, search_steps, step_from_form
-from ..recipes.recipe import Entry
+from ..matching import free_name
+from ..recipes.forms import form_values, is_wrangle, step_from_form
+from ..recipes.recipe import SOURCE, Entry
+from ..recipes.search import search_steps
 from ..recipes.wrangle import parse_step
 from ..steps import STEPS, Step
 from ..steps.settype import SetType
-from ..table import DataType, Table
-from .editor import Editor, State
+from ..table import DataType
+from .editor import Editor, Sample, State
+from .pointing import Examples, Pointing
 
 
 class Editing:
@@ -24,6 +27,11 @@ class Editing:
         self.generation = 0  # goes up whenever the box and the form start afresh
         self.names = editor.names()
         self.wizard: tuple[str, dict[str, object]] | None = None  # a page to go to, with its query
+        self.offer: Step | None = None  # a card's or a fix's, being previewed
+        self.examples: Examples | None = None
+        self.search = ""  # narrows the view, and is no step
+        self.details: str | None = None  # a column to open the details of
+        self._pointing: Pointing | None = None
         self._shown: int | None = None  # how many steps the grid has applied; None is all
         self._state: State | None = None
 
@@ -32,14 +40,48 @@ class Editing:
         self._state = self.editor.state(seen=self.replacing is None)
         if self.replacing and self._index(self._state) is None:
             self.replacing = None
+        position, all_working = self.position(self._state), self._working(self._state)
+        sample = self._state.end if position == all_working else self.editor.sample(position)
+        if not self._pointing or self._pointing.sample.key != sample.key:
+            self._pointing, self.offer, self.examples = Pointing(sample), None, None
         return self._state
+
+    @property
+    def pointing(self) -> Pointing:
+        assert self._pointing
+        return self._pointing
+
+    @property
+    def sample(self) -> Sample:
+        """The data that the step being written is given."""
+        return self.pointing.sample
+
+    @property
+    def is_drafting(self) -> bool:
+        """In a form, or as Wrangle."""
+        return bool(self.form) or is_wrangle(self.typed)
+
+    @property
+    def place(self) -> str | None:
+        """For a link: the id of the last step that the grid shows, unless it shows them all."""
+        return None if self._shown is None else self._places()[min(self._shown, len(self._entries))]
+
+    def go_to(self, place: str) -> None:
+        if place and self.state() and place in self._places():
+            self.handle("show", self._places().index(place))
+
+    def _places(self) -> list[str]:
+        return [SOURCE, *(entry.id for entry in self._entries)]
+
+    @staticmethod
+    def _working(state: State) -> int:
+        return state.broken.index if state.broken else len(state.recipe.entries)
 
     def position(self, state: State) -> int:
         """How many steps come before the one being written, which is also how many the grid shows."""
         index = self._index(state)
         wanted = self._shown if index is None else index
-        working = state.broken.index if state.broken else len(state.recipe.entries)
-        return working if wanted is None else min(wanted, working)
+        return self._working(state) if wanted is None else min(wanted, self._working(state))
 
     def step(self, form: Mapping[str, Any] | None) -> Step:
         return step_from_form(self.form, form) if self.form and form else parse_step(self.typed)
@@ -57,9 +99,12 @@ class Editing:
     def close(self) -> None:
         self.form, self.replacing = None, None
         self.type_instead("", focus=False)
+        if self._pointing:
+            self._pointing.select(None)
 
     def type_instead(self, text: str, *, focus: bool = True) -> None:
         self.typed, self.form, self.focus = text, None, focus
+        self.offer = self.examples = None
         self.generation += 1
         self.names = self.editor.names()
 
@@ -68,11 +113,11 @@ class Editing:
 
     def restart_from(self, step: Step) -> None:
         """Put another step in the place of the one being written."""
-        self._open(type(step), **form_values(step))
+        self.open(type(step), **form_values(step))
 
-    def retype(self, table: Table, column: str) -> None:
+    def start_examples(self, columns: tuple[str, ...]) -> None:
         self.close()
-        self._open(STEPS["settype"], col=(column,), type=table.cells(column).type)
+        self.examples = Examples(self.sample.view, columns, free_name(f"{columns[0]}_new", self.sample.names))
 
     def settle(self, column: str, type: DataType) -> None:
         """As early as the column is in doubt, so that no step reads it before it has its type."""
@@ -87,12 +132,13 @@ class Editing:
         """An event from the step box or the recipe panel."""
         match action:
             case "type":
-                self.typed = text
+                self.typed, self.offer, self.examples = text, None, None
+                self.pointing.select(None)
             case "enter":
                 self.typed = text
                 self._enter(chosen)
             case "pick":
-                self._open(STEPS[verb])
+                self.open(STEPS[verb])
             case "clear":
                 self.close()
             case "show" | "insert":
@@ -120,7 +166,8 @@ class Editing:
     def _enter(self, chosen: int) -> None:
         if not is_wrangle(self.typed):
             if found := search_steps(self.typed):
-                self._open(found[min(chosen, len(found) - 1)])
+                picked = found[min(chosen, len(found) - 1)]
+                self.open(picked.step, **picked.start)
             return
         try:
             self.save(parse_step(self.typed))
@@ -137,12 +184,14 @@ class Editing:
         if step.wizard:
             self.wizard = step.wizard, {"id": self.editor.id, "step": self._entries[index].id}
             return
-        self._open(type(step), **form_values(step))
+        self.open(type(step), **form_values(step))
         self.replacing = self._entries[index].id
 
-    def _open(self, step: type[Step], **values: Any) -> None:
+    def open(self, step: type[Step], **values: Any) -> None:
+        """Its form, or its wizard."""
         if step.wizard and self._state:
             self.wizard = step.wizard, {"id": self.editor.id, "at": self.position(self._state), "verb": step.verb}
+            self.wizard[1].update(values)
             return
         self.type_instead("", focus=False)
         self.form, self.start = step, form_values(step) | values

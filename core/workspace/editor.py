@@ -8,10 +8,11 @@ from sqlmodel import Session
 from ..catalog.catalog import fetch
 from ..catalog.tables import Dataset, DatasetKind, RecipeVersion, now
 from ..engine.lineage import Lineage
-from ..engine.samples import Sample
+from ..engine.sample import Sample
 from ..engine.staging import Survey
 from ..errors import ConflictError, PrepworkError, StepError
-from ..insight.view import Effect, View, effect
+from ..insight.effect import Effect
+from ..insight.view import View
 from ..jobs.lineages import Lineages, freeze, recipe_of
 from ..matching import respelled
 from ..recipes.recipe import SOURCE, Entry, Recipe
@@ -22,9 +23,11 @@ from ..steps.rename import Rename
 from ..storage.source import Source
 from ..wording import listed
 from .breakage import what_took
+from .history import History
 from .links import find_named, make_current, new_generated, new_wrangled, refuse_circles, save_version
 from .naming import Names
 from .parts import Parts
+from .sampler import Sampler
 from .sources import Sources
 from .swapping import Swap, compare_sources
 
@@ -59,6 +62,7 @@ class Editor:
 
     def __init__(self, parts: Parts, sources: Sources, dataset_id: int) -> None:
         self._parts, self._sources, self.id = parts, sources, dataset_id
+        self.sampler, self.history = Sampler(parts, dataset_id), History(parts, dataset_id)
         with parts.catalog.writing() as session:
             dataset = fetch(session, Dataset, dataset_id)
             if dataset.kind != DatasetKind.WRANGLED:
@@ -92,7 +96,7 @@ class Editor:
         after, broken = self._parts.samples.after(self.lineage_with(step, at, datasets), save=False)
         if broken:
             raise broken.cause
-        return Preview(after, effect(step, before.view, after.view), after.facts.warnings[-1])
+        return Preview(after, Effect(step, before.view, after.view), after.facts.warnings[-1])
 
     def lineage_with(self, step: Step, at: int | None, datasets: Chosen) -> Lineage:
         """The first `at` steps, then this one."""
@@ -102,7 +106,7 @@ class Editor:
                 fetch(session, Dataset, self.id),
                 Entry(step),
             )
-            lineage = lineages.of(self.id).before(at)
+            lineage = lineages.sampled(self.id).before(at)
             named = find_named(session, dataset, lineage.recipe, entry, datasets)
             recipe = Recipe(
                 (*lineage.recipe.entries, entry), lineage.recipe.types, {**lineage.recipe.datasets, **named}
@@ -190,6 +194,18 @@ class Editor:
                     session, dataset, recipe_of(session, dataset.version_id).thawed(), input_id, self._parts.user
                 )
                 self._changed(dataset, undone=[])
+
+    def restore(self, version_id: int) -> None:
+        """Make an earlier version the newest. Undo leads back."""
+        with self._parts.catalog.writing() as session:
+            dataset, version = self._current(session), fetch(session, RecipeVersion, version_id)
+            if version.dataset_id != self.id:
+                raise PrepworkError("That version belongs to another recipe.")
+            recipe = recipe_of(session, version_id)
+            if version.input_id == dataset.input_id:  # it may be from before the types were settled
+                recipe = recipe.freeze({SOURCE: recipe_of(session, dataset.version_id).types})
+            save_version(session, dataset, recipe, version.input_id, self._parts.user)
+            self._changed(dataset, undone=[])
 
     def map_column(self, index: int, lost: str, instead: str) -> None:
         """Mend step `index`, and those after it, by giving another column the name of the one that they need."""

@@ -13,7 +13,8 @@ from ..catalog.catalog import added, fetch
 from ..catalog.tables import Branch, Dataset, DatasetKind, Job, Status, Task
 from ..engine.runs import Progress, Run, silent
 from ..errors import PrepworkError
-from ..insight.profile import Distribution, Quality
+from ..insight.bars import Distribution
+from ..insight.quality import Quality
 from ..insight.view import View
 from ..jobs import queue
 from ..jobs.lineages import Lineages, all_sources
@@ -172,7 +173,7 @@ class Jobs:
 
     def head(self, job_id: int, rows: int = 1000) -> View:
         table = self._results(job_id).table()
-        return View(table.with_rows(table.frame.head(rows).collect().lazy()))
+        return View(table.with_rows(table.frame.head(rows)))
 
     def download(self, job_id: int, format: Format) -> tuple[Path, str]:
         """The result as a file inside the workspace, and the name to offer it under."""

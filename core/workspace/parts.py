@@ -23,7 +23,7 @@ class Parts:
 
     def lineage(self, dataset_id: int) -> Lineage:
         with self.catalog.reading() as session:
-            return Lineages(session, self.home).of(dataset_id)
+            return Lineages(session, self.home).sampled(dataset_id)
 
 
 def checked_name(name: str, of: str) -> str:

@@ -12,7 +12,7 @@ from sqlmodel import Session, col, select
 from ..catalog.catalog import added, fetch
 from ..catalog.tables import Dataset, DatasetKind, Job, Status, Task, now
 from ..engine.lineage import Lineage
-from ..engine.samples import Sample
+from ..engine.sample import Sample
 from ..engine.staging import Survey, source_key
 from ..errors import PrepworkError, SourceMissingError
 from ..jobs.lineages import ancestry, batches_of, source_of, variables_of

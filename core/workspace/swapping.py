@@ -3,7 +3,8 @@
 from dataclasses import dataclass, replace
 
 from ..engine.lineage import Lineage
-from ..engine.samples import Sample, Samples
+from ..engine.sample import Sample
+from ..engine.samples import Samples
 from ..errors import PrepworkError, StepError
 
 

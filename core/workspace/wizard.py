@@ -7,7 +7,7 @@ from typing import Any
 
 from ..catalog.tables import Job
 from ..engine.lineage import Lineage
-from ..engine.samples import Sample
+from ..engine.sample import Sample
 from ..engine.wholes import Wholes
 from ..errors import NotFoundError
 from ..insight.matches import Matches, count_matches, suggest_keys
@@ -170,7 +170,7 @@ class Wizard:
         """On the sample."""
         self.preview(step)
         table = step.output(self.before.table())
-        return View(table.with_rows(table.frame.collect().lazy()))
+        return View(table)
 
     def target_columns(self, target_id: int) -> Columns:
         """Those that other batches than this task's own have."""

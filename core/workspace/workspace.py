@@ -6,7 +6,6 @@ from pathlib import Path
 from ..catalog.catalog import Catalog
 from ..engine.samples import Samples
 from ..engine.staging import Staging
-from ..engine.wholes import Wholes
 from ..jobs.home import Home, local_user
 from . import flow_transfer
 from .branches import Branches
@@ -30,9 +29,7 @@ class Workspace:
         home, user = Home.at(path), user or local_user()
         catalog, staging = Catalog(home.catalog), Staging(home.staged)
         catalog.migrate()
-        self._parts = Parts(
-            home, catalog, staging, Samples(home.samples, staging, Wholes(home.wholes, staging, user), user), user
-        )
+        self._parts = Parts(home, catalog, staging, Samples(home.samples, home.wholes, staging, user), user)
         self.path = home.root
         self.sources = Sources(self._parts)
         self.datasets = Datasets(self._parts)

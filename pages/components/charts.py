@@ -5,7 +5,8 @@ from collections.abc import Sequence
 
 import plotly.graph_objects as go
 
-from core.insight.profile import Distribution, Quality
+from core.insight.bars import Distribution
+from core.insight.quality import Quality
 
 _COLOURS = {"valid": "#2a9d8f", "mismatched": "#d6453d", "missing": "#8a979d"}
 CONFIG = {"displayModeBar": False}
@@ -38,14 +39,32 @@ def quality_chart(columns: Sequence[Quality]) -> go.Figure:
     return _finished(figure, 70 + 22 * len(columns))
 
 
-def distribution_chart(spread: Distribution) -> go.Figure:
+def box_chart(box: Sequence[float], outliers: Sequence[float]) -> go.Figure:
+    figures = dict(zip(("lowerfence", "q1", "median", "q3", "upperfence"), ([figure] for figure in box), strict=True))
+    figure = go.Figure(go.Box(y=[0], orientation="h", marker_color=_COLOURS["valid"], hoverinfo="x", **figures))
+    figure.add_scatter(
+        x=outliers, y=[0] * len(outliers), mode="markers", marker_color=_COLOURS["mismatched"], hoverinfo="x"
+    )
+    return _finished(figure.update_layout(showlegend=False, yaxis_visible=False), 90)
+
+
+def distribution_chart(spread: Distribution, of: int | None = None) -> go.Figure:
+    """With `of`, each bar says which share of that it is."""
     bars = {"marker_color": _COLOURS["valid"], "customdata": [_label(label, 80) for label in spread.labels]}
     if spread.is_histogram:
         figure = go.Figure(go.Bar(y=spread.counts, hovertemplate="%{customdata}: %{y:,}<extra></extra>", **bars))
         places = list(range(0, len(spread.labels), len(spread.labels) // 4 + 1))
-        figure.update_xaxes(tickvals=places, ticktext=[_label(spread.labels[place], 12) for place in places])
+        figure.update_xaxes(
+            tickvals=places, ticktext=[_label(spread.labels[place].partition(" to ")[0], 16) for place in places]
+        )
     else:
         template = "%{customdata}: %{x:,}<extra></extra>"
         figure = go.Figure(go.Bar(x=spread.counts, orientation="h", hovertemplate=template, **bars))
         _rows_of_bars(figure, spread.labels)
+        if of:
+            shares = [
+                f"{count / of:.{0 if 0.01 <= count / of <= 0.99 or count == of else 2}%}" for count in spread.counts
+            ]
+            figure.update_traces(text=shares, textposition="auto", textangle=0).update_xaxes(visible=False)
+            return _finished(figure, 10 + 24 * len(shares))
     return _finished(figure, 200)

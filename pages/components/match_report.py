@@ -24,7 +24,8 @@ def _side(name: str, counts: SideCounts) -> None:
         st.progress(counts.matched / max(counts.rows, 1), f"{counts.matched:,} matched, {counts.unmatched:,} unmatched")
         if counts.examples:
             keys = (
-                " + ".join("(missing)" if part is None else f'"{part[:40]}"' for part in key) for key in counts.examples
+                " + ".join(dict.fromkeys("(missing)" if part is None else f'"{part[:40]}"' for part in key))
+                for key in counts.examples
             )
             st.caption(plain(f"Unmatched: {listed(keys)}"))
 
@@ -42,11 +43,13 @@ def match_report(wizard: Wizard, step: Join | Lookup) -> None:
         _side(wizard.dataset.name, matches.left)
         _side(step.with_, matches.right)
     if matches.repeated:
-        repeated = (
-            f"{counted(matches.repeated, 'row matches', 'rows match')} more than one row there, up to {matches.most:,}."
-        )
+        rows = counted(matches.repeated, "row matches", "rows match")
+        repeated = f"{rows} more than one row there (up to {matches.most:,})."
         factor = matches.pairs / matches.left.matched
         growth = f"{matches.left.matched:,} matched rows become {matches.pairs:,} ({factor:,.2f} times as many)."
+        if any(condition.sign != "==" for condition in step.conditions):  # as one expects of a range
+            st.info(f"{repeated} {growth}")
+            return
         st.warning(
             f"Repeated keys: {repeated} " + ("The first match is taken." if isinstance(step, Lookup) else growth)
         )

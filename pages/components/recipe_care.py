@@ -59,14 +59,14 @@ def task_event(editing: Editing) -> None:
             editing.handle("delete", index)
 
 
-def settle_doubts(editing: Editing, position: int) -> None:
+def settle_doubts(editing: Editing) -> None:
     """One click for each way to read a column whose values leave it open."""
 
     def settle(name: str, type: DataType) -> None:
         with toasting_errors():
             editing.settle(name, type)
 
-    sample = editing.editor.sample(position)
+    sample = editing.sample
     for name, choices in list(sample.choices.items())[:3]:
         with st.container(border=True, gap="xsmall"):
             st.markdown(f":orange[:material/help:] {plain(sample.doubts[name].rpartition('. ')[0])}.")

@@ -61,18 +61,14 @@ export default function ({ data, parentElement, setTriggerValue }) {
   }
 
   const source = h("div", { class: "label" }, h("button", { class: "summary" }, data.source))
-  const empty = !data.steps.length && h("p", { class: "muted" }, "No steps yet. Add the first one in the box above.")
-  root.replaceChildren(h("ol", { "aria-label": "Recipe" }, row(-1, [], source), data.steps.map(step)), empty || "")
-
-  // Not Streamlit's shortcuts: those also fire while one is typing, where Ctrl-Z means the text.
-  const onKey = (event) => {
-    const key = event.key.toLowerCase()
-    const target = event.composedPath()[0]
-    if (!(event.ctrlKey || event.metaKey) || !"zy".includes(key) || (target.matches("input, textarea") && target.value)) return
-    event.preventDefault()
-    send(key === "z" && !event.shiftKey ? "undo" : "redo")
-  }
-  document.removeEventListener("keydown", root.onKey)
-  document.addEventListener("keydown", (root.onKey = onKey))
-  return () => document.removeEventListener("keydown", onKey)
+  const empty = !data.steps.length && h("p", { class: "muted" }, "No steps yet. Select a column, a bar, or text in a cell to get suggestions, or search above.")
+  const tool = (sign, label, action) => h("button", { class: "quiet", onclick: () => send(action) }, icon(sign), label)
+  const heading = h("header", {}, h("h4", {}, "Recipe"), tool("history", "History", "history"), tool("code", "As text", "text"))
+  const list = h("ol", { "aria-label": "Recipe", onkeydown: (event) => moveFocus(list, event, ".summary") }, row(-1, [], source), data.steps.map(step))
+  const [scrolled, focused] = [root.querySelector("ol")?.scrollTop, [...root.querySelectorAll(".summary")].indexOf(parentElement.activeElement)]
+  root.replaceChildren(heading, list, empty || "")
+  list.scrollTop = scrolled
+  list.querySelectorAll(".summary")[focused]?.focus()
+  if (root.shown !== data.shown) requestAnimationFrame(() => list.querySelector(".shown")?.scrollIntoView({ block: "nearest" }))
+  root.shown = data.shown
 }

@@ -6,7 +6,8 @@ from typing import Any
 import streamlit as st
 
 from core.insight.flagged import counts_rows
-from core.recipes.forms import is_wrangle, search_steps
+from core.recipes.forms import is_wrangle
+from core.recipes.search import search_steps
 from core.workspace.branches import Standing
 from core.workspace.editing import Editing
 from core.workspace.editor import State
@@ -52,8 +53,9 @@ def step_box(editing: Editing, placeholder: str, on_event: Handler) -> None:
     data = {
         "text": editing.typed,
         "generation": f"{id(editing)} {editing.generation}",
+        "unknown": not found and not is_wrangle(editing.typed),
         "focus": editing.focus,
         "placeholder": placeholder,
-        "choices": [{"verb": step.verb, "title": step.title, "help": step.help()} for step in found],
+        "choices": [{"word": each.word, "title": each.title, "help": each.help} for each in found],
     }
     _box(key="box", data=data, on_event_change=lambda: on_event(st.session_state.box.event))

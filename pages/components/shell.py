@@ -123,9 +123,10 @@ def local_time(moment: datetime) -> str:
 
 
 def component(name: str) -> Any:
-    """A component made of the script and the style sheet of that name, with the shared helpers before them."""
+    """From the script and the style sheet of that name, or those in a folder of it, after the shared ones."""
 
     def source(ending: str) -> str:
-        return "\n".join((_HERE / f"{part}.{ending}").read_text(encoding="utf-8") for part in ("shared", name))
+        own = sorted((_HERE / name).glob(f"*.{ending}")) or [_HERE / f"{name}.{ending}"]
+        return "\n".join(path.read_text(encoding="utf-8") for path in (_HERE / f"shared.{ending}", *own))
 
     return st.components.v2.component(name, html="<div class='root'></div>\n", css=source("css"), js=source("js"))

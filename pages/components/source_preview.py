@@ -6,6 +6,7 @@ from contextlib import suppress
 import streamlit as st
 
 from core.errors import PrepworkError
+from core.insight.sheet import Sheet
 from core.workspace.editor import Sample, Survey
 from core.workspace.standalone import ReadOptions
 
@@ -37,5 +38,5 @@ def source_preview(files: Sequence[str], start: ReadOptions, key: str, *, fixed:
 
 def show_sample(sample: Sample, key: str, survey: Survey | None = None) -> None:
     show_warnings([*sample.facts.notes, *sample.doubts.values()])
-    grid(sample.view, key, version=sample.key, doubts=sample.doubts)
+    grid(Sheet(sample.view, doubts=sample.doubts), key, version=sample.key)
     st.caption(sample.caption(survey))

@@ -11,9 +11,9 @@ function build(root) {
     box.open = open
     draw(box)
   }
-  box.pick = (verb) => {
+  box.pick = (chosen) => {
     show(false)
-    send("pick", { verb })
+    send("enter", { text: box.data.text, chosen })
   }
   box.input = h("textarea", {
     rows: 1,
@@ -29,7 +29,7 @@ function build(root) {
     onkeydown: (event) => {
       const move = { ArrowDown: 1, ArrowUp: -1 }[event.key]
       if (event.key === "Enter") send("enter", { chosen: box.chosen })
-      else if (event.key === "Escape") send("clear")
+      else if (event.key === "Escape") send("clear"), box.input.value || box.input.blur()
       else if (move && box.data.choices.length) box.chosen = (box.chosen + move + box.data.choices.length) % box.data.choices.length
       else return
       event.preventDefault()
@@ -45,16 +45,17 @@ function build(root) {
 function draw(box) {
   const choices = box.open ? box.data.choices : []
   box.list.replaceChildren(
-    ...choices.map(({ verb, title, help }, index) =>
+    ...choices.map(({ word, title, help }, index) =>
       h(
         "div",
-        { role: "option", "aria-selected": String(index === box.chosen), onclick: () => box.pick(verb) },
+        { role: "option", "aria-selected": String(index === box.chosen), onclick: () => box.pick(index) },
         h("b", {}, title),
-        h("code", {}, verb),
+        h("code", {}, word),
         h("div", { class: "muted" }, help),
       ),
     ),
   )
+  if (box.open && box.data.unknown) box.list.append(h("p", { class: "muted" }, "No step is called so. Try other words, or select something in the grid."))
   box.list.children[box.chosen]?.scrollIntoView({ block: "nearest" })
 }
 
@@ -70,4 +71,13 @@ export default function ({ data, parentElement, setTriggerValue }) {
     if (data.focus) box.input.focus()
   }
   draw(box)
+
+  // Not Streamlit's shortcuts: those also fire while one is typing, where Ctrl-Z means the text.
+  return onPageKeys(root, (event) => {
+    const [key, control] = [event.key.toLowerCase(), event.ctrlKey || event.metaKey]
+    if (control ? key === "k" : key === "/" && !isTyping(event)) box.input.focus(), box.input.click()
+    else if (!control || !["z", "y"].includes(key) || (isTyping(event) && event.composedPath()[0].value)) return false
+    else setTriggerValue("event", { action: key === "z" && !event.shiftKey ? "undo" : "redo" })
+    return true
+  })
 }

@@ -7,19 +7,26 @@ import streamlit as st
 
 from core.formulas import Pattern, SortKey
 from core.insight.fills import Direction, as_fill, fill_formula
-from core.recipes.forms import as_formula, choice_labels, form_fields, functions_in, step_in
+from core.recipes.forms import as_formula, choice_labels, form_fields, taken_as_text
 from core.steps import Step
 from core.steps.parameters import Parameter, Verbatim
 from core.steps.selectors import Like
 from core.table import DataType, Kind
 from core.workspace.naming import Names
 
+from .formula_box import formula_box
+from .measures import measures
 from .pickers import also, pick_dataset
 from .shell import plain, showing_errors
 
 Ask = Callable[[str, Any, str, str | None, Sequence[str]], Any]
 
 _PATTERN_KINDS = {"text": "Text", "regex": "Regex", "pattern": "Pattern"}
+_PATTERN_HELP = (
+    "**Text** is found as it is. **Regex** is a regular expression, such as `\\d+`. **Pattern** has words "
+    "in braces, such as `{digit}{4}`, `{alpha}+`, `{any}`, `{start}`, `{end}` and `{email}`. "
+    "Easier still: select the text in a cell."
+)
 _FORMATS = {
     Kind.DATETIME: ["dd/MM/yyyy", "MM/dd/yyyy", "dd.MM.yyyy", "yyyyMMdd", "d MMM yyyy", "dd/MM/yyyy HH:mm"],
     Kind.NUMBER: ["#,##0.00", "#.##0,00", "$#,##0.00", "€#.##0,00", "0.00%"],
@@ -37,6 +44,10 @@ def step_form(
         if field.syntax.widget == "dataset":
             picked = pick_dataset(field.title, names.id_of(value), own_key)
             values[field.field] = picked and names.of(picked)
+        elif field.syntax.widget == "measure":
+            named = "as_" in step.not_in_form
+            values[field.field], names_given = measures(value or (), start["as_"] if named else None, columns, own_key)
+            values.update({"as_": names_given} if named else {})
         elif field.choices:
             values[field.field] = _choose(field, value, choice_labels(step, field), own_key)
         else:
@@ -50,7 +61,7 @@ def step_form(
         ask(field)
     if extra:
         in_use = any(start[field.field] != field.default for field in extra)
-        with st.expander("More options", expanded=in_use, type="compact"):
+        with st.expander("More options", expanded=in_use, type="compact", key=f"{key}-more"):
             for field in extra:
                 ask(field)
     return values
@@ -78,18 +89,6 @@ def _offer_fill(columns: Sequence[str], formula_key: str) -> None:
             key=f"{key}-way",
             on_change=write,
         )
-
-
-def function_help(formula: str) -> None:
-    for function in functions_in(formula)[:3]:
-        st.caption(f"`{function.usage}` {function.help}  \n`` {function.example[0]} `` gives `` {function.gives} ``")
-
-
-def wrangle_help(typed: str) -> None:
-    if step := step_in(typed):
-        names = " ".join(f"`{parameter.name}:`" for parameter in step.parameters())
-        st.caption(f"**{step.title}** · {plain(step.help())}  \n{names}  \n`` {step.example()} ``")
-    function_help(typed)
 
 
 def _ask(field: Parameter, value: Any, columns: Sequence[str], key: str) -> Any:
@@ -136,7 +135,11 @@ def _ask_each(field: Parameter, start: list[Any], columns: Sequence[str], key: s
         given = start[place] if place < len(start) else None
         value = _ASK[field.syntax.widget](label, given, f"{key}-{place}", None if place else field.help, columns)
         values.append(None if value == "" else value)
-    st.session_state[f"{key}-count"] = max((i + 1 for i, value in enumerate(values) if value is not None), default=0)
+    st.session_state[f"{key}-count"] = count = max(
+        (i + 1 for i, value in enumerate(values) if value is not None), default=0
+    )
+    if field.syntax.widget == "name":  # each belongs to its place, so a gap must not close
+        return tuple(values[:count])
     return tuple(value for value in values if value is not None)
 
 
@@ -146,19 +149,20 @@ def _text(label: str, value: str | None, key: str, help: str | None, _columns: S
 
 
 def _formula(label: str, value: str | None, key: str, help: str | None, columns: Sequence[str]) -> str:
-    formula = _text(label, value, f"formula-{key}", help, columns)
-    function_help(formula)
-    return formula.strip()
+    return formula_box(label, value, key, help)
 
 
 def _value(label: str, value: str | None, key: str, help: str | None, columns: Sequence[str]) -> str:
     help = help or "A value, a column or a formula. For text that is also a column's name, use quotes."
-    return as_formula(_formula(label, value, key, help, columns), columns)
+    typed = formula_box(label, value, key, help)
+    if hint := taken_as_text(typed, columns):
+        st.caption(f":orange[{plain(hint)}]")
+    return as_formula(typed, columns)
 
 
 def _two(left: Ask, right: Ask, then: str, *, may_be_empty: bool = False) -> Ask:
     def ask(label: str, value: tuple[str, str] | None, key: str, help: str | None, columns: Sequence[str]) -> Any:
-        first, second = st.columns(2, gap="xsmall")
+        first, second = (st.container(), st.container()) if left is _formula else st.columns(2, gap="xsmall")
         with first:
             a = left(label, value and value[0], f"{key}-left", help, columns)
         with second:
@@ -175,7 +179,7 @@ def _whole(label: str, value: int | None, key: str, help: str | None, _columns: 
 def _pattern(label: str, value: Pattern | None, key: str, help: str | None, columns: Sequence[str]) -> Pattern | None:
     start = value or Pattern("")
     with st.container(horizontal=True, vertical_alignment="bottom", wrap=False):
-        source = _text(label, start.source, f"formula-{key}", help, columns)
+        source = _text(label, start.source, f"pattern-{key}", f"{help or ''} {_PATTERN_HELP}", columns)
         kind: Any = st.selectbox(
             f"Kind of pattern for {label}",
             _PATTERN_KINDS,

@@ -7,6 +7,7 @@ from typing import Any
 import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
+from core.insight.sheet import Sheet
 from core.steps import Step
 from core.workspace.wizard import Wizard
 
@@ -57,7 +58,7 @@ class Frame:
                     report(wizard, step)
                 else:
                     show_warnings(preview.warnings)
-                grid(preview.sample.view, "wizard-grid", version=preview.sample.key, effect=preview.effect)
+                grid(Sheet(preview.sample.view, preview.effect), "wizard-grid", version=preview.sample.key)
                 st.caption(f"**Preview** · {preview.sample.caption(workspace().sources.survey(wizard.dataset.id))}")
                 ready = True
         if self.confirmed("Save step" if wizard.existing else "Add step", ready=ready) and step:

@@ -12,6 +12,13 @@ from playwright.sync_api import expect
 from tests.servers import free_port
 from tests.waiting import wait_for
 
+_TEXT_ENDS = """(cell, [start, end]) => {
+    const all = new Range()
+    all.selectNodeContents(cell)
+    const {left, width, top, height} = all.getBoundingClientRect()
+    return [start, end].map((at) => [left + (width * at) / cell.textContent.length, top + height / 2])
+}"""
+
 
 class Server:
     def __init__(self, arguments, folder, home, python=sys.executable):
@@ -124,8 +131,45 @@ class User:
 
     def has_grid(self, names, *rows):
         grid = self.page.get_by_role("grid").locator("visible=true").last
-        expect(grid.locator("[role=columnheader] b")).to_have_text(names)
-        expect(grid.get_by_role("gridcell")).to_have_text([cell for row in rows for cell in row])
+        expect(grid.locator("[role=columnheader]:not(.going) b")).to_have_text(names)
+        cells = grid.locator(".row:not(.going) [role=gridcell]:not(.going)")
+        expect(cells).to_have_text([cell for row in rows for cell in row])
+
+    def header(self, name):
+        """It is brought into sight first, since the grid draws no others."""
+        title = self.page.locator(".st-key-grid .head").filter(has=self.page.get_by_title(name, exact=True))
+        grid = self.page.locator(".st-key-grid").get_by_role("grid")
+        for left in range(0, 6000, 400):
+            if title.count():
+                break
+            grid.evaluate("(grid, left) => grid.scrollLeft = left", left)
+            self.page.wait_for_timeout(120)
+        title.evaluate("head => head.closest('[role=grid]').scrollLeft = head.offsetLeft - 200")
+        self.settle()
+        return title
+
+    def cell(self, name, row):
+        """Of the Transformer. The first row is 0."""
+        left = self.header(name).evaluate("head => head.style.left")
+        return self.page.locator(f'.st-key-grid .row[aria-rowindex="{row + 2}"] .cell[style^="left:{left};"]')
+
+    def text_ends(self, cell, start, end):
+        """Where on the screen these characters of a cell begin and end."""
+        return cell.evaluate(_TEXT_ENDS, [start, end])
+
+    def drag(self, start, end):
+        self.page.mouse.move(*start)
+        self.page.mouse.down()
+        self.page.mouse.move(*end, steps=3)
+        self.page.mouse.up()
+
+    def select_text(self, name, row, start, end):
+        self.drag(*self.text_ends(self.cell(name, row), start, end))
+        self.settle()
+
+    def take_card(self, title):
+        self.page.locator("li").get_by_text(title, exact=True).click()
+        self.click(f"Add step: {title}")
 
     def download(self, name):
         with self.page.expect_download(timeout=120_000) as download:

@@ -1,6 +1,7 @@
 import pytest
 
-from prepwork.core.recipes.forms import form_values, search_steps, step_from_form
+from prepwork.core.recipes.forms import form_values, step_from_form
+from prepwork.core.recipes.search import search_steps
 from prepwork.core.recipes.wrangle import parse_step, write_step
 from prepwork.core.steps import STEPS
 
@@ -32,7 +33,9 @@ def test_the_example_runs_on_no_rows(run, verb):
 @pytest.mark.parametrize(
     ("query", "verb"),
     [("New formula", "derive"), ("window", "window"), ("fill down", "fill"), ("dedupe", "deduplicate"),
-     ("set", "set"), ("Group by", "aggregate"), ("dateadd", "derive"), ("renmae", "rename")],
+     ("set", "set"), ("Group by", "aggregate"), ("dateadd", "derive"), ("renmae", "rename"),
+     ("carry forward", "fill"), ("days between two dates", "derive"), ("count rows", "aggregate"), ("append", "union"),
+     ("last 4 characters", "derive"), ("parse dates", "settype"), ("rows in another dataset", "join")],
 )  # fmt: skip
 def test_the_search_knows_what_people_call_a_step(query, verb):
-    assert search_steps(query)[0].verb == verb
+    assert search_steps(query)[0].step.verb == verb

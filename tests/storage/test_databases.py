@@ -79,7 +79,7 @@ def test_a_sample_does_not_fetch_all_rows(workspace, database):
     query = "SELECT seq FROM seq_1_to_100000000000" if database.kind == "mysql" else endless
     dataset = workspace.sources.add(options=ReadOptions(connection="db", query=query))
     state = workspace.edit(workspace.datasets.wrangle(dataset.id, "Flow").id).state()
-    assert "from the first 10,000 source rows" in state.end.caption(state.survey)
+    assert "Sample: the first 10,000 rows" in state.end.caption(state.survey)
 
 
 def test_every_job_reads_afresh_and_a_sample_when_asked(workspace, database, work):

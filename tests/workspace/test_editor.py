@@ -38,7 +38,9 @@ def test_a_preview_tells_the_effect_and_saves_nothing(wrangled):
     editor = wrangled(DATA)
     assert editor.preview("keep row: x > 1").effect.summary == "leaves 2 of 3 rows"
     assert editor.preview("set col: x value: 1").effect.summary == "changes 2 cells"
-    assert editor.preview("split col: x on: '-'").effect.summary == "adds x1 and x2; removes x"
+    assert (
+        editor.preview("split col: x on: '-'").effect.summary == "adds x1 and x2; x2 is missing in every row; removes x"
+    )
     assert editor.preview("sort order: x").effect.summary == "reorders the rows"
     assert steps(editor) == []
 

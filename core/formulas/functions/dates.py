@@ -165,7 +165,7 @@ def serialnumber(date: Moments) -> Whole:
 
 @function("EOMONTH('2026-03-04', 0)", "46112")
 def eomonth(date: Moments, months: Whole) -> Whole:
-    """The serial number of the last day of the month that is so many months away."""
+    """The serial number of the last day of the month that is so many months away. For a date, use ENDOF."""
     return serialnumber(Moments(_add_months(date.datetime(), months).dt.month_end()))
 
 

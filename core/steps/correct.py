@@ -1,0 +1,40 @@
+from dataclasses import replace
+from typing import ClassVar
+
+import polars as pl
+from pydantic import Field
+
+from ..formulas import Scope
+from ..table import Finding, Missing, Table, Texts, either
+from ..wording import counted
+from .parameters import Column, Formula
+from .step import Step
+
+
+class Correct(Step):
+    """Correct one cell, if it still holds the old value. A run says so if that is not exactly one cell.
+
+    Example: correct col: rep from: 'Ann' to: 'Anna' row: sku == 'BK-1'
+    """
+
+    verb = "correct"
+    title = "Correct one cell"
+    known_as: ClassVar = ("edit cell", "fix a value", "type over")
+
+    col: Column = Field(title="Column")
+    from_: str = Field(default="", title="Old value", description="Left empty, the cell is missing.")
+    to: str = Field(default="", title="New value")
+    row: Formula = Field(title="In the row where")
+
+    def summary(self) -> str:
+        old, new = (f"'{text}'" if text else "missing" for text in (self.from_, self.to))
+        return f"Correct {self.col} from {old} to {new} where {self.row}"
+
+    def apply(self, table: Table) -> Table:
+        scope, cells = Scope(table), table.cells(self.col)
+        here = scope.condition(self.row) & (cells.text().fill_null("") == pl.lit(self.from_))
+        table = scope.table.warn(here & (here.sum() > 1), lambda rows: f"{counted(rows, 'row')} fit, and all changed.")
+        if not table.context.others.is_sample:
+            unmet = Finding(table.frame.select(here.sum() == 0), lambda _: "no cell fits any more, so none changed.")
+            table = replace(table, findings=(*table.findings, unmet))
+        return table.overwrite({self.col: either(here, Texts.of(self.to) if self.to else Missing(), cells)})
