@@ -33,7 +33,8 @@ SHOWN = {
     "bare": "document.querySelector('[data-testid=stText]').textContent",
 }
 WATCH = """() => {
-    const part = (key) => [...document.querySelectorAll(`.st-key-${key} *`)].find((e) => e.shadowRoot)?.shadowRoot.querySelector('.root')
+    const host = (key) => [...document.querySelectorAll(`.st-key-${key} *`)].find((each) => each.shadowRoot)
+    const part = (key) => host(key)?.shadowRoot.querySelector('.root')
     const shown = () => [%s]
     const before = shown()
     let started

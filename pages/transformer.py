@@ -66,14 +66,20 @@ def act(editing: Editing, event: dict[str, Any] | None) -> None:
 
 
 def data_preparation(editing: Editing, state: State) -> None:
-    with st.popover("Data Preparation", icon=":material/construction:", key=f"menu-{editing.generation}"):
-        for heading, verbs in MENU.items():
-            st.caption(heading)
-            with st.container(gap=None):
-                for verb in verbs:
-                    event = {"action": "pick", "verb": verb}
-                    st.button(STEPS[verb].title, type="tertiary", on_click=act, args=(editing, event))
-        st.caption("Source and flow")
+    menu = st.popover(
+        "Data Preparation", icon=":material/construction:", key=f"menu-{editing.generation}", on_change="rerun"
+    )
+    if not menu.open:  # its buttons would slow every repaint
+        return
+    left, right = menu.container(width=440).columns(2)
+    for place, (heading, verbs) in zip((left, right, right), MENU.items(), strict=True):
+        with place.container(gap=None):
+            st.markdown(f":small[:gray[{heading}]]")
+            for verb in verbs:
+                event = {"action": "pick", "verb": verb}
+                st.button(STEPS[verb].title, type="tertiary", on_click=act, args=(editing, event))
+    with left.container(gap=None):
+        st.markdown(":small[:gray[Source and flow]]")
         if st.button("Variables", type="tertiary"):
             st.session_state.variables_wanted = True
             editing.close()  # which closes this menu too

@@ -6,7 +6,7 @@ from typing import Literal
 import polars as pl
 
 from ..steps import Step
-from ..table import ORIGIN
+from ..table import ORIGIN, ROW
 from ..wording import counted, listed
 from .view import View
 
@@ -37,7 +37,9 @@ class Effect:
         """Whether each row is removed, if removing rows is all that the step does."""
         if self.after.rows >= self.before.rows or self._written or self.removed or self.renamed:
             return None
-        old, new = (_identities(view, [*ORIGIN, *self._kept_ids]) for view in (self.before, self.after))
+        old, new = self.before.frame[ROW], self.after.frame[ROW]
+        if old.has_nulls() or old.n_unique() < len(old):
+            old, new = (_identities(view, [*ORIGIN, *self._kept_ids]) for view in (self.before, self.after))
         going = ~old.is_in(new.implode())
         return going if old.filter(~going).equals(new) else None
 

@@ -1,6 +1,7 @@
 """One column of a sample. What is found out about it is kept for as long as its cells stay the same."""
 
 import json
+from dataclasses import replace
 from functools import cached_property, lru_cache
 
 import polars as pl
@@ -18,7 +19,7 @@ class Profile:
 
     def __init__(self, table: Table, frame: pl.DataFrame, name: str) -> None:
         column = table.column(name)
-        self._frame, self._description = frame[[*ORIGIN, column.id]], describe(Table(table.frame, (column,)))
+        self._frame, self._description = frame[[*ORIGIN, column.id]], describe(replace(table, columns=(column,)))
         cells = json.dumps(self._description["columns"][0]["cells"])
         self._key = name, cells, hash(frame[column.id].hash().to_numpy().tobytes())
         self.name, self.rows = name, frame.height

@@ -90,7 +90,11 @@ class Sheet:
 
 
 def _places(rows: pl.Series | None, at: pl.Series) -> list[int]:
-    return [] if rows is None else rows.gather(at).arg_true().to_list()
+    return (
+        [place for place, holds in enumerate(rows.gather(at).to_list()) if holds]
+        if rows is not None and rows.any()
+        else []
+    )
 
 
 def _shortened(texts: pl.Series) -> list[str | None]:

@@ -25,6 +25,10 @@ class View:
         lengths = (c.cells.text().str.len_chars().max().fill_null(0).alias(c.id) for c in self.table.columns)
         return dict(zip(self.table.names, self.frame.head(200).select(lengths).row(0), strict=True))
 
+    @cached_property
+    def row_hashes(self) -> pl.Series:
+        return self.frame[[column.id for column in self.table.columns]].hash_rows()
+
     def profile(self, name: str) -> Profile:
         if name not in self._profiles:
             self._profiles[name] = known(Profile(self.table, self.frame, name))

@@ -60,7 +60,9 @@ def toasting_errors() -> Iterator[None]:
     """For callbacks, and whatever else a rerun follows."""
     try:
         yield
-    except PrepworkError as error:
+    except Exception as error:
+        if not isinstance(error, PrepworkError):
+            log.exception("An action failed")
         toast(sentence(error))
 
 

@@ -73,7 +73,8 @@ def test_a_crosstab_its_batches_a_refresh_and_deleting_the_task(user, workspace,
     user.enter("crosstab")
     user.choose("One row for each", "g")
     user.choose("One column for each value of", "k")
-    user.fill("Values", "SUM(n)")
+    user.choose("Value 1", "Sum of")
+    user.choose("Column of value 1", "n")
     user.click("Apply")
     user.sees("Up to date")
 

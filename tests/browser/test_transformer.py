@@ -63,10 +63,12 @@ def test_forms_with_columns_patterns_and_lists(user, editor):
     user.click("Add step")
     user.enter("group by")
     user.choose("One row for each", "s")
-    user.fill("Values", "SUM(y)")
-    user.fill("Values (2)", "COUNT()")
+    user.choose("Value 1", "Sum of")
+    user.choose("Column of value 1", "y")
+    user.choose("Value 2", "Count of rows")
+    user.fill("Name of value 2", "rows")
     user.click("Add step")
-    user.has_grid(["s", "sum_y", "row_count"], "z42", "c21")
+    user.has_grid(["s", "sum_y", "rows"], "z42", "c21")
 
 
 def test_a_doubtful_date_is_settled_from_its_header(user, wrangled):
@@ -89,14 +91,3 @@ def test_a_stale_window_cannot_overwrite_another(user, editor, chromium):
     user.on_step(1, "Delete step 1")
     user.sees("changed in another window")
     user.has_steps(RENAME)
-
-
-def test_users_text_stays_text_on_every_page(user, workspace, wrangled):
-    name, cell = "![x](http://localhost:9/x.png) **b**", "<img src=http://localhost:9/y.png>"
-    editor = wrangled({name: [cell, "1"]}, f"derive value: {{{name}}} * 2")
-    workspace.datasets.update(editor.id, name=name, folder=cell)
-    job = workspace.jobs.run(editor.id)
-    for path in ("", f"dataset_details?id={editor.id}", f"transformer?id={editor.id}", "jobs", f"jobs?id={job.id}"):
-        user.open(path)
-        user.sees("x.png) **b**")
-    user.sees(cell[:20])

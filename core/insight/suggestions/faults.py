@@ -23,6 +23,7 @@ from ...wording import counted, listed
 from ..conditions import has_text
 from ..profile import KEPT, Profile
 from ..view import View
+from .ideas import Idea
 from .mixed_dates import mixed_dates
 
 # The first are no real value anywhere. The others may be one, such as Namibia's code, unless they stand among numbers.
@@ -45,6 +46,10 @@ class Fault:
     title: str
     detail: str
     step: Step
+
+    @property
+    def idea(self) -> Idea:
+        return Idea(0.96, f"Fix {self.title[0].lower()}{self.title[1:]}", self.step)
 
 
 def faults(view: View) -> list[Fault]:
@@ -136,7 +141,9 @@ def _mixed_case(profile: Profile, counts: pl.DataFrame) -> Iterator[Fault]:
     step: Step = TextFormat(col=(profile.name,), type=case)
     # One case for all would spoil a McAdam or a USA that is written in no other way.
     usual = values.unique("lowercase", keep="first").filter(pl.col(case) != _TEXT)
-    if not is_motley and any(not (text.islower() or any(text in group for group in twins)) for text in usual["text"]):
+    has_twin = _TEXT.is_in([group[0] for group in twins])
+    is_plain = (pl.col("lowercase") == _TEXT) | (has_twin & pl.any_horizontal(pl.col(each) == _TEXT for each in _CASES))
+    if not is_motley and usual.filter(~is_plain).height:
         step = Standardize(col=profile.name, mapping=tuple((text, group[0]) for group in twins for text in group[1:]))
     shown = twins[0] if twins else [some[0] for some in in_case.values()]
     yield Fault(f"Mixed letter case in {profile.name}", listed((f"“{text[:30]}”" for text in shown), most=4), step)
@@ -200,7 +207,7 @@ def _totals(view: View) -> Iterator[Fault]:
 
 def _repeated_rows(view: View) -> Iterator[Fault]:
     """Only where rows are so varied that two would not be alike by chance."""
-    distinct = view.frame[[column.id for column in view.table.columns]].hash_rows().n_unique()
+    distinct = view.row_hashes.n_unique()
     are_few = len(view.table.names) > 1 and view.rows / 2 <= distinct < view.rows
     if are_few and any(view.profile(name).distinct >= 0.9 * distinct for name in view.table.names):
         yield Fault("Repeated rows", counted(view.rows - distinct, "row"), Deduplicate())

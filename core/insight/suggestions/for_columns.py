@@ -43,9 +43,7 @@ _LOOKED_AT = 300
 
 def column_ideas(profile: Profile) -> Iterator[Idea]:
     name, quality, kind = profile.name, profile.quality, _family(profile)
-    yield from (
-        Idea(0.96, f"Mend: {fault.title[0].lower()}{fault.title[1:]}", fault.step) for fault in column_faults(profile)
-    )
+    yield from (fault.idea for fault in column_faults(profile))
     yield Idea(0.97 if profile.distinct <= 1 else 0.5, "Delete the column", Drop(col=(name,)))
     if not profile.distinct:
         return

@@ -72,7 +72,7 @@ def part_ideas(profile: Profile, part: Part) -> Iterator[Idea]:
         for score, words, value in [(0.9, "missing", "NULL()"), *[(0.6, "0", "0")] * is_number]:
             cleared = Set(col=(name,), value=f"IFMISMATCHED($col, {type_literal(type)}, {value})")
             yield Idea(score, f"Make the mismatched cells {words}", cleared)
-        yield from (Idea(0.95, fault.title, fault.step) for fault in column_faults(profile))
+        yield from (fault.idea for fault in column_faults(profile))
         odd = profile.texts.filter(profile.mismatched)
         if type.point == "." and odd.str.contains(_DRESSED_NUMBER).all():
             yield Idea(
@@ -106,14 +106,13 @@ def row_ideas(view: View, positions: Sequence[int]) -> Iterator[Idea]:
     for fault in row_faults(view):
         if isinstance(fault.step, Delete) and holds(view.table, fault.step.row).gather(positions).all():
             yield Idea(0.97, f"Delete {fault.title[0].lower()}{fault.title[1:]}", fault.step)
-    texts = view.to_frame()
-    if texts.is_duplicated().gather(positions).all():
+    if view.row_hashes.is_duplicated().gather(positions).all():
         yield Idea(0.96, "Remove duplicate rows", Deduplicate())
     yield from _shared_value_ideas(view, positions)
-    numbers, first = view.frame[ROW].gather(positions), texts.row(positions[0])
+    numbers, first = view.frame[ROW].gather(positions), [view.texts(name)[positions[0]] for name in view.table.names]
     is_block = positions[-1] - positions[0] == len(positions) - 1 and not numbers.has_nulls()
     if is_block and positions[0] < 30 and len(positions) <= 3:
-        is_wordy = sum(bool(text) and not text[0].isdigit() for text in first) >= 0.7 * len(first)
+        is_wordy = sum(bool(text) and not re.search(r"^\W*\d|\d{3}", text) for text in first) >= 0.6 * len(first)
         header = Header(sourcerownumber=numbers[0] if positions[0] else None, rows=len(positions))
         yield Idea(0.95 if is_wordy else 0.3, f"Use {these} as the header", header)
     if len(positions) <= _MOST_PINPOINTED and all(each := [pinpoint(view.table, place) for place in positions]):

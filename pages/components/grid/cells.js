@@ -1,16 +1,16 @@
 // The rows and their cells.
-function drawRow(grid, row, columns) {
-  const { window: has, tools } = grid.data
+// What is drawn before the server has sent it is pending, and is drawn again.
+function drawRow(grid, row) {
+  const { window: has } = grid.data
   const at = row - has.row
-  const classes = { row: true, going: has.going.includes(at), highlighted: has.highlighted.includes(at) }
-  const onclick = (event) => selectRow(grid, row, event)
-  const number = has.numbers[at] ?? (at in has.positions && "·")
-  return h(
-    "div",
-    { class: classNames(classes), role: "row", "aria-rowindex": row + 2, style: `top:${row * ROW}px` },
-    h("div", { class: "gutter", role: "rowheader", onclick: tools?.selectable ? onclick : null }, number),
-    columns.map((index) => drawCell(grid, row, index)),
-  )
+  const classes = { row: true, pending: !(at in has.positions), going: has.going.includes(at), highlighted: has.highlighted.includes(at) }
+  return h("div", { class: classNames(classes), role: "row", "aria-rowindex": row + 2, style: `top:${row * ROW}px` })
+}
+
+function drawNumber(grid, row) {
+  const { window: has, tools } = grid.data
+  const onclick = tools?.selectable ? (event) => selectRow(grid, row, event) : null
+  return h("div", { class: "gutter", role: "rowheader", onclick }, has.numbers[row - has.row] ?? (row - has.row in has.positions && "·"))
 }
 
 function drawCell(grid, row, index) {
@@ -19,6 +19,7 @@ function drawCell(grid, row, index) {
   const { columns = [], spans = [] } = grid.selection
   const classes = {
     cell: true,
+    pending: text === undefined,
     [column.mark]: column.mark === "new" || column.mark === "going",
     number: ["Float", "Integer"].includes(column.kind),
     empty: text === null,

@@ -15,20 +15,26 @@ function draw(grid) {
   const rows = range(top, Math.min(top + Math.ceil(scroller.clientHeight / ROW) + 10, data.rows))
   const inSight = (index) => edges[index + 1] > scroller.scrollLeft - 250 && edges[index] < scroller.scrollLeft + scroller.clientWidth + 250
   const columns = range(0, data.columns.length).filter(inSight)
-  if (grid.drawn !== `${columns}`) {
-    grid.drawn = `${columns}`
-    grid.rows.clear()
-    drawHeaders(grid, columns)
+  keep(grid.head, [-1, ...columns], (index) => (index < 0 ? corner() : header(grid, index)))
+  keep(grid.body, rows, (row) => drawRow(grid, row))
+  for (const element of grid.body.children) {
+    keep(element, [-1, ...columns], (index) => (index < 0 ? drawNumber(grid, element.key) : drawCell(grid, element.key, index)))
   }
-  const before = grid.rows
-  grid.rows = new Map(rows.map((row) => [row, before.get(row) ?? drawRow(grid, row, columns)]))
-  const wanted = [...grid.rows.values()]
-  for (const old of [...grid.body.children]) if (!wanted.includes(old)) old.remove()
-  wanted.forEach((row, at) => row === grid.body.children[at] || grid.body.insertBefore(row, grid.body.children[at]))
   askForMore(grid, rows.length ? rows : [0], columns)
 }
 
+// Gives the parent a child for each of the rising keys, and makes only those that it lacks.
+function keep(parent, keys, make) {
+  for (const child of [...parent.children]) if (!keys.includes(child.key)) child.remove()
+  let next = parent.firstElementChild
+  for (const key of keys) {
+    if (next?.key === key) next = next.nextElementSibling
+    else parent.insertBefore(Object.assign(make(key), { key }), next)
+  }
+}
+
 function redraw(grid) {
+  clearTimeout(grid.unanswered)
   grid.edges = [GUTTER]
   for (const { name, longest } of grid.data.columns) {
     const natural = Math.max(name.length * 7.5 + (grid.data.tools ? 76 : 56), longest * 7.6 + 22, grid.data.tools ? 140 : 118)
@@ -37,8 +43,10 @@ function redraw(grid) {
   grid.head.style.width = grid.canvas.style.width = `${grid.edges.at(-1)}px`
   grid.canvas.style.height = `${grid.data.rows * ROW}px`
   grid.canvas.classList.toggle("none", grid.data.rows === 0)
-  grid.drawn = null
+  grid.head.replaceChildren()
+  grid.body.replaceChildren()
   draw(grid)
+  for (const list of grid.head.querySelectorAll(".values")) list.scrollTop = grid.scrolled.get(list.column) ?? 0
   drawCursor(grid)
 }
 
@@ -65,7 +73,7 @@ function askForMore(grid, rows, columns) {
 }
 
 function build(root) {
-  const grid = { root, rows: new Map(), widths: new Map(), scrolled: new Map(), selection: {} }
+  const grid = { root, widths: new Map(), scrolled: new Map(), selection: {} }
   grid.act = (action, more) => grid.send("event", { action, of: grid.data.tools.of, ...more })
   grid.head = h("div", { class: "heads", role: "row" })
   grid.body = h("div")
@@ -97,8 +105,15 @@ export default function ({ data, parentElement, setTriggerValue }) {
   grid.scroller.setAttribute("aria-rowcount", data.rows + 1)
   if (!data.tools) grid.scroller.style.height = `${Math.min(78 + Math.max(data.rows, 1) * ROW, 400)}px`
   if (grid.cursor && (grid.cursor.row >= data.rows || grid.cursor.column >= data.columns.length)) grid.cursor = null
-  drawTools(grid)
-  redraw(grid)
+  const look = JSON.stringify([data.version, data.rows, data.columns, data.tools])
+  if (data.version && look === grid.look) {
+    for (const element of root.querySelectorAll(".pending")) element.remove() // only the window has moved
+    draw(grid)
+  } else {
+    drawTools(grid)
+    redraw(grid)
+  }
+  grid.look = look
   const marked = data.columns.findIndex((column) => column.mark)
   if (before?.version !== data.version && marked >= 0) bringIntoSight(grid, marked)
   if (data.copied && data.copied.id !== before?.copied?.id) grid.deliver?.(data.copied.text)

@@ -9,11 +9,7 @@ function percent(count, rows) {
   return share > 0 && share < 1 ? "<1%" : share > 99 && share < 100 ? ">99%" : `${Math.round(share)}%`
 }
 
-function drawHeaders(grid, columns) {
-  const corner = h("div", { class: "gutter", title: "Row number in the source" }, "Row")
-  grid.head.replaceChildren(corner, ...columns.map((index) => header(grid, index)))
-  for (const list of grid.head.querySelectorAll(".values")) list.scrollTop = grid.scrolled.get(list.column) ?? 0
-}
+const corner = () => h("div", { class: "gutter", title: "Row number in the source" }, "Row")
 
 function header(grid, index) {
   const [column, cells] = [grid.data.columns[index], held(grid, index)]
@@ -38,7 +34,7 @@ function header(grid, index) {
   return h(
     "div",
     {
-      class: classNames({ head: true, [column.mark]: column.mark, selected, active }),
+      class: classNames({ head: true, pending: !cells, [column.mark]: column.mark, selected, active }),
       role: "columnheader",
       style: place(grid, index),
       oncontextmenu: (event) => active && (event.preventDefault(), openMenu(grid, index)),

@@ -1,12 +1,12 @@
-// Selecting columns, rows, bars and text. It shows at once, and the server answers with cards.
+// Selecting columns, rows, bars and text. The server answers with cards.
 const isWholeColumns = ({ selection: { columns, bars, part, where, spans } }) => Boolean(columns?.length && !bars?.length && !part && !where && !spans?.length)
 // What a preview adds or changes is not in the data yet, so there is nothing to point at.
 const isActive = (grid, index) => Boolean(grid.data.tools?.selectable) && !["new", "changed"].includes(grid.data.columns[index].mark)
 
 function select(grid, selection) {
-  grid.selection = selection
+  Object.assign(grid, { selection, look: null })
   grid.act("select", selection)
-  redraw(grid)
+  grid.unanswered = setTimeout(() => redraw(grid), 120) // drawing now would hold up the message
 }
 
 // A click selects one, or lets it go. With Ctrl it adds one, and with Shift all from the last one.
@@ -57,7 +57,6 @@ function selectText(grid, cell, event) {
   const [{ name }, position] = [grid.data.columns[cell.at.column], positionOf(grid, cell.at.row)]
   const earlier = (grid.selection.columns?.[0] === name && grid.selection.spans) || []
   const kept = earlier.filter(([row]) => row !== position || event.ctrlKey || event.metaKey)
-  getSelection().removeAllRanges()
   select(grid, { columns: [name], spans: [...kept, [position, start, end]].slice(-5) })
 }
 
@@ -70,12 +69,12 @@ function watchPointer(grid) {
     grid.scroller.focus({ preventScroll: true })
     drawCursor(grid)
     if (event.detail === 2) return editCell(grid)
-    cell.classList.add("pressed")
+    for (const element of [cell, grid.body]) element.classList.add("pressed")
     grid.pressed = true
     const release = (event) => {
       grid.pressed = false
       selectText(grid, cell, event)
-      cell.classList.remove("pressed")
+      for (const element of [cell, grid.body]) element.classList.remove("pressed")
       draw(grid)
     }
     addEventListener("mouseup", release, { once: true })
