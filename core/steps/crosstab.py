@@ -6,7 +6,7 @@ from ..formulas import GroupScope
 from ..table import Table
 from ..wording import listed
 from .branchout import BranchOut
-from .parameters import Columns, Formula
+from .parameters import Columns, Measure
 from .pivot import Pivot
 from .selectors import selected
 
@@ -24,7 +24,7 @@ class Crosstab(BranchOut):
 
     group: Columns = Field(default=(), title="One row for each")
     col: Columns = Field(default=(), title="One column for each value of")
-    value: tuple[Formula, ...] = Field(title="Values", description="Such as SUM(amount) or COUNT().", min_length=1)
+    value: tuple[Measure, ...] = Field(title="Values", min_length=1)
 
     def summary(self) -> str:
         by = listed([*self.group, *self.col])

@@ -43,8 +43,7 @@ class Datasets:
         """Every dataset, told apart for a picker."""
         rows, _ = self.search(sort_by="name", descending=False)
         labels = (
-            f"{row.name} · {f'recipe on {row.source}' if row.kind == DatasetKind.WRANGLED else row.kind}"
-            for row in rows
+            f"{row.name} · {row.kind if row.kind == DatasetKind.IMPORTED else f'in flow {row.source}'}" for row in rows
         )
         return dict(zip((row.id for row in rows), distinct_names(labels, "{} ({})", 2), strict=True))
 

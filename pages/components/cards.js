@@ -1,7 +1,7 @@
 // Steps on offer: the suggestions for a selection, or the fixes for what looks wrong. A click previews one.
 export default function ({ data, parentElement, setTriggerValue }) {
   const root = parentElement.querySelector(".root")
-  const send = (action, more) => setTriggerValue("event", { action, of: data.of, ...more })
+  const send = (action, more) => setTriggerValue("event", stamped({ action, of: data.of, ...more }))
   const button = (classes, label, name, action, index) => {
     const onclick = (event) => (event.stopPropagation(), send(action, { index }))
     return h("button", { class: `small ${classes}`, "aria-label": `${label}: ${name}`, onclick }, label)

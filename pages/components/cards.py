@@ -1,20 +1,16 @@
 """The suggestions for a selection, and the list of what looks wrong."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from typing import Any
-
-import streamlit as st
 
 from core.steps import Step
 from core.wording import counted
 from core.workspace.editing import Editing
 from core.workspace.editor import Preview
 
-from .shell import component
+from .shell import Handler, component, once
 
 _cards = component("cards")
-
-Handler = Callable[[dict[str, Any]], None]
 
 
 def suggestions(editing: Editing, preview: Preview | None, on_event: Handler) -> None:
@@ -45,4 +41,4 @@ def _draw(
     outcome = preview.effect.summary if preview else ""
     data |= {"of": editing.sample.key, "chosen": chosen, "outcome": f"{outcome[:1].upper()}{outcome[1:]}."}
     data |= {"warnings": preview.warnings[:3] if preview else []}
-    _cards(key=key, data=data, on_event_change=lambda: on_event(st.session_state[key].event))
+    _cards(key=key, data=data, on_event_change=once(key, on_event))

@@ -1,6 +1,6 @@
 export default function ({ data, parentElement, setTriggerValue }) {
   const root = parentElement.querySelector(".root")
-  const send = (action, index, to) => setTriggerValue("event", { action, index, to })
+  const send = (action, index, to) => setTriggerValue("event", stamped({ action, index, to }))
   const only = (...message) => (event) => {
     event.preventDefault()
     event.stopPropagation()

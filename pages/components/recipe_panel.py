@@ -1,9 +1,6 @@
 """The recipe as a list of steps in plain English, and the box in which new ones are searched for or typed."""
 
-from collections.abc import Callable, Mapping
-from typing import Any
-
-import streamlit as st
+from collections.abc import Mapping
 
 from core.insight.flagged import counts_rows
 from core.recipes.forms import is_wrangle
@@ -12,12 +9,10 @@ from core.workspace.branches import Standing
 from core.workspace.editing import Editing
 from core.workspace.editor import State
 
-from .shell import component, href
+from .shell import Handler, component, href, once
 
 _panel = component("recipe_panel")
 _box = component("step_box")
-
-Handler = Callable[[dict[str, Any]], None]
 
 
 def recipe_panel(state: State, shown: int, source: str, tasks: Mapping[str, Standing], on_event: Handler) -> None:
@@ -34,7 +29,7 @@ def recipe_panel(state: State, shown: int, source: str, tasks: Mapping[str, Stan
         for index, entry in enumerate(state.recipe.entries)
     ]
     data = {"steps": steps, "shown": shown, "source": source}
-    _panel(key="recipe", data=data, on_event_change=lambda: on_event(st.session_state.recipe.event))
+    _panel(key="recipe", data=data, on_event_change=once("recipe", on_event))
 
 
 def _task(standing: Standing) -> dict[str, object]:
@@ -58,4 +53,4 @@ def step_box(editing: Editing, placeholder: str, on_event: Handler) -> None:
         "placeholder": placeholder,
         "choices": [{"word": each.word, "title": each.title, "help": each.help} for each in found],
     }
-    _box(key="box", data=data, on_event_change=lambda: on_event(st.session_state.box.event))
+    _box(key="box", data=data, on_event_change=once("box", on_event))

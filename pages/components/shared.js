@@ -38,3 +38,5 @@ function onPageKeys(root, handle) {
   document.addEventListener("keydown", (root.onKey = onKey))
   return () => document.removeEventListener("keydown", onKey)
 }
+
+const stamped = (event) => ({ ...event, stamp: Math.random() }) // see `once`

@@ -2,7 +2,7 @@
 
 import logging
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager, suppress
 from datetime import datetime
 from pathlib import Path
@@ -13,6 +13,8 @@ from zoneinfo import ZoneInfo
 import streamlit as st
 
 from core.errors import NotFoundError, PrepworkError, explain
+
+Handler = Callable[[dict[str, Any]], None]
 
 _HERE = Path(__file__).parent
 
@@ -122,6 +124,18 @@ def local_time(moment: datetime) -> str:
     with suppress(KeyError, ValueError, OSError):
         zone = ZoneInfo(st.context.timezone or "")
     return f"{moment.astimezone(zone):%Y-%m-%d %H:%M}"
+
+
+def once(key: str, handle: Handler) -> Callable[[], None]:
+    """A callback for a component's events. Of several that arrive together, Streamlit shows the last to each call."""
+
+    def callback() -> None:
+        event = dict(st.session_state[key].event)
+        if (stamp := event.pop("stamp")) != st.session_state.get(f"{key}-stamp"):
+            st.session_state[f"{key}-stamp"] = stamp
+            handle(event)
+
+    return callback
 
 
 def component(name: str) -> Any:

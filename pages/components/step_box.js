@@ -5,7 +5,7 @@ function build(root) {
   const box = { chosen: 0, open: false }
   const send = (action, more) => {
     clearTimeout(box.timer)
-    box.send("event", { action, text: box.input.value.replaceAll(/\r?\n/g, " "), ...more })
+    box.send("event", stamped({ action, text: box.input.value.replaceAll(/\r?\n/g, " "), ...more }))
   }
   const show = (open) => {
     box.open = open
@@ -77,7 +77,7 @@ export default function ({ data, parentElement, setTriggerValue }) {
     const [key, control] = [event.key.toLowerCase(), event.ctrlKey || event.metaKey]
     if (control ? key === "k" : key === "/" && !isTyping(event)) box.input.focus(), box.input.click()
     else if (!control || !["z", "y"].includes(key) || (isTyping(event) && event.composedPath()[0].value)) return false
-    else setTriggerValue("event", { action: key === "z" && !event.shiftKey ? "undo" : "redo" })
+    else setTriggerValue("event", stamped({ action: key === "z" && !event.shiftKey ? "undo" : "redo" }))
     return true
   })
 }

@@ -24,7 +24,7 @@ def test_union(user, editor, workspace, file):
     user.sees("Mixes Number and Text")
     user.click("Add step")
     user.has_steps("Union with more, by name")
-    rows = [line.split(",") for line in ORDERS.splitlines()[1:]]
+    rows = [line.replace(" ,", "·,").split(",") for line in ORDERS.splitlines()[1:]]
     user.has_grid(["shop", "day", "n"], *rows, ["q", "2026-04-05", "many"])
 
     user.on_step(1, "Edit step 1")
@@ -39,7 +39,7 @@ def test_join(user, editor, wrangled):
     wrangled(SHOPS, name="shops.csv", flow="Reference")
     user.click("Data Preparation")
     user.click("Join")
-    user.choose("Join with", "shops · Reference")
+    user.choose("Join with", "shops · in flow Reference")
     user.sees("0 matched, 3 unmatched")
     for option in ("Ignore case", "Ignore spaces"):
         user.page.get_by_text(option).click()
@@ -70,7 +70,7 @@ def test_a_range_join(user, editor, wrangled):
         "season,first,last\nearly,2026-01-01,2026-01-31\nlate,2026-02-01,2026-02-28\n", name="seasons.csv", flow="R"
     )
     user.enter("join")
-    user.choose("Join with", "seasons · R")
+    user.choose("Join with", "seasons · in flow R")
     for number, sign, bound in ((1, "≥", "first"), (2, "≤", "last")):
         user.choose(f"Key {number} here", "day")
         user.choose(f"Comparison {number}", sign)
@@ -84,7 +84,7 @@ def test_a_range_join(user, editor, wrangled):
 def test_lookup(user, editor, wrangled):
     wrangled(SHOPS, name="shops.csv", flow="Reference")
     user.enter("lookup")
-    user.choose("Look up in", "shops · Reference")
+    user.choose("Look up in", "shops · in flow Reference")
     user.page.get_by_text("Ignore spaces").click()
     user.sees("The first match is taken")
     user.click("Add step")

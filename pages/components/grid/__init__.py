@@ -9,7 +9,7 @@ import streamlit as st
 from core.insight.sheet import LONGEST_SHOWN, Sheet
 from core.insight.view import View
 
-from ..shell import component
+from ..shell import Handler, component, once
 
 _ROWS, _COLUMNS = 200, 16
 
@@ -23,7 +23,7 @@ def grid(
     *,
     version: str = "",
     tools: Mapping[str, Any] | None = None,
-    on_event: Callable[[dict[str, Any]], None] | None = None,
+    on_event: Handler | None = None,
 ) -> None:
     """When `version` changes, marked columns are brought into sight. `tools` make it the Transformer's grid."""
     sheet, state = shown if isinstance(shown, Sheet) else Sheet(shown), st.session_state
@@ -37,9 +37,9 @@ def grid(
         text = sheet.copied(rows, wanted["columns"], with_names=wanted["names"])
         state[f"{key}-copied"] = {"id": uuid4().hex, "text": text}
 
-    def act() -> None:
+    def act(event: dict[str, Any]) -> None:
         if on_event:
-            on_event(state[key].event)
+            on_event(event)
         st.rerun()
 
     columns, rows = sheet.columns(), len(sheet.positions)
@@ -59,4 +59,6 @@ def grid(
         "tools": tools,
         "copied": state.pop(f"{key}-copied", None),
     }
-    _grid(key=key, data=data, on_window_change=remember_window, on_copy_cells_change=copy, on_event_change=act)
+    _grid(
+        key=key, data=data, on_window_change=remember_window, on_copy_cells_change=copy, on_event_change=once(key, act)
+    )

@@ -74,7 +74,7 @@ function askForMore(grid, rows, columns) {
 
 function build(root) {
   const grid = { root, widths: new Map(), scrolled: new Map(), selection: {} }
-  grid.act = (action, more) => grid.send("event", { action, of: grid.data.tools.of, ...more })
+  grid.act = (action, more) => grid.send("event", stamped({ action, of: grid.data.tools.of, ...more }))
   grid.head = h("div", { class: "heads", role: "row" })
   grid.body = h("div")
   grid.cursorBox = h("div", { class: "cursor" })

@@ -45,7 +45,7 @@ function onKey(grid, event) {
   else if (control && event.key === "c") copyCells(grid)
   else if (event.key === " " && control && isActive(grid, column)) keepingCursor(grid, () => selectColumn(grid, column, { ctrlKey: true }))
   else if (event.key === " " && event.shiftKey && grid.data.tools?.selectable) keepingCursor(grid, () => selectRow(grid, row, { ctrlKey: true }))
-  else if (grid.cursor && ["Enter", "F2"].includes(event.key)) editCell(grid)
+  else if (grid.cursor && !control && ["Enter", "F2"].includes(event.key)) editCell(grid)
   else return
   event.preventDefault()
 }
