@@ -80,18 +80,18 @@ function typeOver(grid, label, text, style, save) {
   const box = h("textarea", { class: "editor", rows: 1, "aria-label": label, spellcheck: "false", style })
   box.value = text
   const start = box.value // with the line ends that a text box makes of them
-  const finish = (saving) => {
+  const finish = (saving, confirms) => {
     box.onblur = null
     box.remove()
     grid.scroller.focus({ preventScroll: true })
-    if (saving && box.value !== start) save(box.value)
+    if (saving && (box.value !== start || confirms)) save(box.value)
   }
   box.onblur = () => finish(true)
   box.onkeydown = (event) => {
     event.stopPropagation()
     if (event.key !== "Escape" && (event.key !== "Enter" || event.shiftKey || event.isComposing)) return
     event.preventDefault()
-    finish(event.key === "Enter")
+    finish(event.key === "Enter", Boolean(grid.data.tools.examples))
   }
   grid.canvas.append(box)
   box.focus({ preventScroll: true })
