@@ -11,7 +11,7 @@ from pages.server.guard import Guard
 from pages.server.lifespan import with_worker
 
 PAGES = Path(__file__).parent / "pages"
-INNER = ("dataset_details", "transformer", "union", "join", "lookup", "swap", "branch_out", "standardize")
+INNER = ("dataset_details", "transformer", "union", "join", "lookup", "swap", "branch_out", "standardize", "compare")
 
 
 def main() -> None:

@@ -11,6 +11,7 @@ if not (Path(__file__).parent / "core").is_dir():
 if TYPE_CHECKING:
     from .core.cli import main
     from .core.errors import ConflictError, PrepworkError
+    from .core.workspace.comparing import diff
     from .core.workspace.connecting import Connection
     from .core.workspace.flow_runs import run_flow_file
     from .core.workspace.standalone import Output, ReadOptions, apply
@@ -24,6 +25,7 @@ _HOMES = {
     "ReadOptions": "workspace.standalone",
     "Workspace": "workspace.workspace",
     "apply": "workspace.standalone",
+    "diff": "workspace.comparing",
     "main": "cli",
     "run_flow_file": "workspace.flow_runs",
 }
@@ -36,6 +38,7 @@ __all__ = [
     "ReadOptions",
     "Workspace",
     "apply",
+    "diff",
     "main",
     "run_flow_file",
 ]

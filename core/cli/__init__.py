@@ -12,6 +12,7 @@ import typer
 from ..errors import explain
 from .applying import apply
 from .connections import connections
+from .diffing import diff
 from .running import run
 
 app = typer.Typer(
@@ -36,6 +37,7 @@ def serve(
 
 app.command()(apply)
 app.command()(run)
+app.command()(diff)
 app.add_typer(connections, name="connections")
 
 

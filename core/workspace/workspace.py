@@ -9,6 +9,7 @@ from ..engine.staging import Staging
 from ..jobs.home import Home, local_user
 from . import flow_transfer
 from .branches import Branches
+from .comparing import Comparing
 from .connecting import Connecting
 from .datasets import Dataset, Datasets
 from .editor import Editor
@@ -38,6 +39,8 @@ class Workspace:
         self.outputs = Outputs(self._parts)
         self.connections = Connecting.of_workspace(home.root)
         self.branches = Branches(self._parts)
+        self.comparing = Comparing(self._parts, self.jobs)
+        self.compare = self.comparing.diff
 
     def edit(self, dataset_id: int) -> Editor:
         """Open a wrangled dataset's recipe."""
