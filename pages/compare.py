@@ -1,5 +1,7 @@
 """Two job results, recipe versions or files, compared row by row."""
 
+from collections.abc import Callable
+
 import streamlit as st
 
 from core.insight.diff import ColumnSummary, Diff, Rows
@@ -95,7 +97,7 @@ def summary(diff: Diff) -> None:
 
 def details(diff: Diff) -> None:
     by_column = [column.line for column in diff.columns]
-    parts = {
+    parts: dict[str, tuple[int, Callable[[], object]]] = {
         "By column": (len(by_column), lambda: listing("By column", ColumnSummary.HEADINGS, by_column)),
         "Changed cells": (len(diff.changed), lambda: cells(diff, "changed")),
         "Added rows": (len(diff.added), lambda: rows(diff.added, "added")),

@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING
 
 from ..engine.staging import Staging
 from ..engine.wholes import Wholes
+from ..errors import NotFoundError, PrepworkError, StepError
 from ..insight.diff import Diff, compare, shared_names
 from ..jobs.home import Home
 from ..table import Context, Table
@@ -94,11 +95,12 @@ class Comparing:
         return labels | ({including: "The version in the link"} if including and is_unlisted else {})
 
     def dataset_of(self, version_id: int) -> int:
-        from ..catalog.catalog import fetch
         from ..catalog.tables import RecipeVersion
 
         with self._parts.catalog.reading() as session:
-            return fetch(session, RecipeVersion, version_id).dataset_id
+            if version := session.get(RecipeVersion, version_id):
+                return version.dataset_id
+        raise NotFoundError(f"There is no version:{version_id}. Its dataset may have been deleted.")
 
     def _side(self, given: Files, options: ReadOptions | None) -> Side:
         match reference(given):
@@ -115,4 +117,7 @@ class Comparing:
         parts, dataset_id = self._parts, self.dataset_of(version_id)
         with parts.catalog.reading() as session:
             lineage = Lineages(session, parts.home, {str(dataset_id): version_id}).of(dataset_id)
-        return Wholes(parts.home.wholes, parts.staging, parts.user).table(lineage)
+        try:
+            return Wholes(parts.home.wholes, parts.staging, parts.user).table(lineage)
+        except StepError as error:
+            raise PrepworkError(f'In version:{version_id} of "{lineage.name}": {error}') from error

@@ -8,7 +8,7 @@ import polars as pl
 
 from ...errors import MissingColumnError
 from ...table import Table
-from .pairs import POSITIONS, ROW_A, ROW_B, by_content, by_key, likely_key, positions, unpaired
+from .pairs import POSITIONS, ROW_A, ROW_B, by_content, by_key, likely_key, not_written_alike, positions, unpaired
 from .result import ColumnSummary, Diff, Rows, escaped
 from .values import SIDES, A, B, Shared
 
@@ -24,7 +24,7 @@ def compare(a: Table, b: Table, keys: Sequence[str] = (), *, exact: bool = False
     """With no keys, rows are compared as a multiset. With `exact`, cells are compared by their text alone."""
     keys, tables = list(dict.fromkeys(keys)), (a, b)
     _check(keys, tables)
-    frames = pl.collect_all([a.frame, b.frame])
+    frames = [table.frame.select(column.id for column in table.columns).collect() for table in tables]
     shared = {
         name: Shared(
             name, (a.cells(name), b.cells(name)), (frames[A][a.column(name).id], frames[B][b.column(name).id]), exact
@@ -40,7 +40,7 @@ def compare(a: Table, b: Table, keys: Sequence[str] = (), *, exact: bool = False
     lone = [unpaired(frames[side].height, pairs[POSITIONS[side]]) for side in SIDES]
     removed, added = (Rows.of(tables[side], frames[side], lone[side]) for side in SIDES)
     with ThreadPoolExecutor(pl.thread_pool_size()) as pool:
-        found = list(pool.map(partial(_unlike_cells, pairs), columns))
+        found = list(pool.map(partial(_unlike_cells, pairs, not_written_alike(pairs, columns)), columns))
     cells = _numbered(pl.concat([_no_cells(pairs), *found]), key)
     return Diff(
         keys=keys,
@@ -77,16 +77,20 @@ def _no_cells(pairs: pl.DataFrame) -> pl.DataFrame:
     return pl.DataFrame(schema={**pairs.schema, **texts, "changed": pl.Boolean})
 
 
-def _unlike_cells(pairs: pl.DataFrame, column: Shared) -> pl.DataFrame:
+def _unlike_cells(pairs: pl.DataFrame, rewritten: pl.DataFrame, column: Shared) -> pl.DataFrame:
     """Those that differ in text or in value. Reading values is slow, so text decides wherever it can."""
-    old, new = (column.texts(side, pairs[POSITIONS[side]]) for side in SIDES)
-    rewritten = old.ne_missing(new)
-    if not (rewritten.any() or column.is_typed):
-        return _no_cells(pairs)
-    cells = pairs.with_columns(column=pl.lit(column.name), old=old, new=new)
-    cells = cells if column.text_misleads else cells.filter(rewritten)
+
+    def cells_of(rows: pl.DataFrame) -> pl.DataFrame:
+        old, new = (column.texts(side, rows[POSITIONS[side]]) for side in SIDES)
+        return rows.with_columns(column=pl.lit(column.name), old=old, new=new, changed=True)
+
+    unlike = pl.col("old").ne_missing(pl.col("new"))
+    cells = cells_of(rewritten).filter(unlike)
+    if cells.drop_nulls().is_empty() and not column.is_typed:
+        return cells
+    cells = cells_of(pairs) if column.text_misleads else cells
     changed = column.values(A, cells[ROW_A]).ne_missing(column.values(B, cells[ROW_B]))
-    return cells.with_columns(changed=changed).filter(pl.col("changed") | pl.col("old").ne_missing(pl.col("new")))
+    return cells.with_columns(changed=changed).filter(pl.col("changed") | unlike)
 
 
 def _numbered(cells: pl.DataFrame, key: Sequence[Shared]) -> pl.DataFrame:

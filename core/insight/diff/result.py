@@ -2,11 +2,11 @@
 
 from dataclasses import dataclass
 from functools import cached_property
-from os.path import commonprefix
+from itertools import zip_longest
 
 import polars as pl
 
-from ...table import ROW, Table
+from ...table import ORIGIN, ROW, Table
 from ...wording import counted, listed
 from ..view import View
 from .pairs import ROW_A, ROW_B
@@ -24,7 +24,8 @@ class Rows:
     @classmethod
     def of(cls, table: Table, frame: pl.DataFrame, positions: pl.Series) -> "Rows":
         numbers = positions.cast(pl.Int64) + 1
-        return cls(numbers, table.with_rows(frame[positions].with_columns(numbers.alias(ROW)).lazy()))
+        origin = {name: pl.lit(None, dtype) for name, dtype in ORIGIN.items()} | {ROW: pl.lit(numbers)}
+        return cls(numbers, table.with_rows(frame[positions].with_columns(**origin).lazy()))
 
     def __len__(self) -> int:
         return len(self.numbers)
@@ -123,10 +124,15 @@ class Diff:
         lines = []
         for cell in (cells.filter(pl.col("column") == column) if column else cells).head(most).iter_rows(named=True):
             row = ", ".join(map(shown, cell.get("key", {}).values())) or f"{cell[ROW_A]:,} in A, {cell[ROW_B]:,} in B"
-            alike = len(commonprefix([cell["old"] or "", cell["new"] or ""]))
-            start = alike - _LONGEST_SHOWN // 2 if alike >= _LONGEST_SHOWN else 0  # so that the difference shows
+            start = _start_to_show(cell["old"] or "", cell["new"] or "")
             lines.append([row, escaped(cell["column"]), shown(cell["old"], start), shown(cell["new"], start)])
         return lines
+
+
+def _start_to_show(old: str, new: str) -> int:
+    """Long texts are cut to where they part."""
+    alike = next((place for place, (a, b) in enumerate(zip_longest(old, new)) if a != b), 0)
+    return alike - _LONGEST_SHOWN // 2 if alike >= _LONGEST_SHOWN else 0
 
 
 def shown(text: str | None, start: int = 0) -> str:

@@ -58,9 +58,8 @@ class Shared:
 
     def keys(self) -> tuple[pl.Series, pl.Series]:
         """Each side's values. Plain whole numbers need no inference, and are far quicker to join."""
-        texts = self.texts(A), self.texts(B)
-        a, b = wholes = [text.cast(pl.Int64, strict=False) for text in texts]
-        if all(whole.cast(pl.String).equals(text) for whole, text in zip(wholes, texts, strict=True)):
+        a, b = (self._select(side, None, _plain_whole(self.cells[side].text())) for side in SIDES)
+        if [a.null_count(), b.null_count()] == [stored.null_count() for stored in self.stored]:
             return a, b
         return self.values(A), self.values(B)
 
@@ -75,7 +74,14 @@ class Shared:
 
     def _select(self, side: int, rows: pl.Series | None, expr: pl.Expr) -> pl.Series:
         stored = self.stored[side] if rows is None else self.stored[side].gather(rows)
+        if expr.meta.is_column():
+            return stored
         return stored.to_frame().lazy().select(expr).collect().to_series()
+
+
+def _plain_whole(text: pl.Expr) -> pl.Expr:
+    """Missing unless it is a positive whole number or 0, in the one way to write it."""
+    return pl.when((text >= "1") | (text == "0")).then(text.cast(pl.UInt64, strict=False))
 
 
 def _value(text: pl.Expr, type: DataType) -> pl.Expr:
