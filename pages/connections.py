@@ -5,7 +5,7 @@ from typing import Any
 import streamlit as st
 
 from core.workspace.connecting import KINDS, Connection
-from pages.components.shell import plain, showing_errors, toast
+from pages.components.shell import empty_state, plain, showing_errors, toast
 from pages.server.lifespan import workspace
 
 SERVER = {"host": "Host", "port": "Port", "database": "Database", "user": "User"}
@@ -78,8 +78,8 @@ def show() -> None:
             edit(None)
     connections = workspace().connections.all()
     if not connections:
-        st.info(
-            "Connect to PostgreSQL, MySQL, SQLite or S3, to import from it and publish to it.", icon=":material/cable:"
+        empty_state(
+            "No connections yet", "Connect to PostgreSQL, MySQL, SQLite or S3, to import from it and publish to it."
         )
     for connection in connections:
         card(connection)

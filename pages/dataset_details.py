@@ -1,6 +1,7 @@
 """All about one dataset."""
 
 from datetime import UTC, datetime
+from functools import partial
 
 import streamlit as st
 
@@ -17,6 +18,7 @@ from pages.components.pickers import pick_flow, pick_folder
 from pages.components.shell import go, href, id_in_url, link, local_time, plain, showing_errors, toast
 from pages.components.source_picker import pick_source
 from pages.components.source_preview import show_sample, source_preview
+from pages.components.tracing import show_trace, tracer
 from pages.server.lifespan import workspace
 
 
@@ -168,13 +170,14 @@ def show() -> None:
     with left:
         metadata(dataset)
         facts(dataset)
-    tabs = right.tabs(["Preview", "Columns", f"Flows and datasets ({len(usage.datasets)})", f"Jobs ({job_count})"])
+    tabs = right.tabs(["Preview", "Columns", f"Used by ({len(usage.datasets)})", f"Jobs ({job_count})"])
     if dataset.kind == DatasetKind.GENERATED:
         with right:
             batches(dataset.id, updating=any(job.active for job, _ in jobs))
     with tabs[0], showing_errors():
         sample = datasets.sample(dataset.id)
-        show_sample(sample, "details", workspace().sources.survey(dataset.id))
+        on_trace = tracer(partial(workspace().proofs.trace_shown, dataset.id, sample.view))
+        show_sample(sample, "details", workspace().sources.survey(dataset.id), on_trace)
         with tabs[1]:
             columns(sample)
     with tabs[2]:
@@ -184,3 +187,4 @@ def show() -> None:
 
 
 show()
+show_trace()

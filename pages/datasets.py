@@ -6,7 +6,8 @@ from core.wording import counted
 from core.workspace.datasets import DatasetKind, Listed
 from core.workspace.demo import load_demo
 from pages.components.listing import ICONS, Cell, listing, page_of
-from pages.components.shell import go, href, local_time, plain
+from pages.components.reviews import held_jobs
+from pages.components.shell import empty_state, go, href, local_time, plain
 from pages.server.lifespan import workspace
 
 PER_PAGE = 50
@@ -14,18 +15,12 @@ SORTS = {"Type": "kind", "Name": "name", "In Flows": "in_flows", "Source": "sour
 
 
 def welcome() -> None:
-    st.space("large")
-    with st.container(horizontal_alignment="center"):
-        st.header("Turn a messy file into right numbers", anchor=False, text_alignment="center")
-        st.markdown(
-            "Import a CSV or Excel file, build a recipe on a live sample, then run it on all of the data.",
-            text_alignment="center",
-        )
-        with st.container(horizontal=True, horizontal_alignment="center"):
-            if st.button("Import data", type="primary", icon=":material/upload:"):
-                go("import_data")
-            if st.button("Load the demo flow", icon=":material/science:"):
-                go("transformer", id=load_demo(workspace()).id)
+    text = "Import a CSV or Excel file, build a recipe on a live sample, then run it on all of the data."
+    with empty_state("Turn a messy file into right numbers", text):
+        if st.button("Import data", type="primary", icon=":material/upload:"):
+            go("import_data")
+        if st.button("Load the demo flow", icon=":material/science:"):
+            go("transformer", id=load_demo(workspace()).id)
 
 
 def row(dataset: Listed) -> list[Cell | str]:
@@ -59,6 +54,7 @@ def library() -> None:
         st.title("Datasets", anchor=False)
         if st.button("Import data", type="primary", icon=":material/upload:"):
             go("import_data")
+    held_jobs()
     failures()
     with st.container(horizontal=True, vertical_alignment="center"):
         kinds = ["All", *(kind.title() for kind in DatasetKind)]
@@ -80,7 +76,8 @@ def library() -> None:
     offset = (st.session_state.get(page_key, 1) - 1) * PER_PAGE
     found, total = datasets.search(search, **query, offset=offset, limit=PER_PAGE)
     if not total:
-        st.info("No dataset matches.", icon=":material/search_off:")
+        how = " Branch Out and Crosstab, in the Transformer, make generated ones." * (kind == "Generated")
+        st.info(f"No dataset matches.{how}", icon=":material/search_off:")
         return
     rows = [row(dataset) for dataset in found]
     if clicked := listing("Datasets", [*SORTS, ""], rows, sorts=SORTS, sort_by=sort_by, descending=descending):

@@ -12,7 +12,7 @@ from core.workspace.flows import Flow
 from pages.components.graph import graph
 from pages.components.loss import show_loss
 from pages.components.pickers import pick_dataset
-from pages.components.shell import go, id_in_url, local_time, plain, showing_errors, toast
+from pages.components.shell import empty_state, go, id_in_url, local_time, plain, showing_errors, toast
 from pages.components.variables import edit_variables, start_run
 from pages.server.lifespan import workspace
 
@@ -136,7 +136,9 @@ def show() -> None:
     if shown:
         one_flow(shown)
     else:
-        st.info("No flows yet. One is made when you import data to wrangle it.", icon=":material/account_tree:")
+        with empty_state("No flows yet", "A flow holds datasets that work together. One is made when you import data."):
+            if st.button("Import data", type="primary", icon=":material/upload:"):
+                go("import_data")
 
 
 show()

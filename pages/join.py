@@ -69,7 +69,7 @@ def show() -> None:
     frame, step = Frame.draw("Join", wizard.dataset.id), None
     with frame.choices, showing_errors():
         step = choose(wizard)
-    frame.finish(wizard, step, "Choose the other dataset, and on each line a column of both sides.", match_report)
+    frame.finish(wizard, step, "Choose the other dataset, and the columns that must match.", match_report)
 
 
 show()

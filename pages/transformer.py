@@ -22,6 +22,7 @@ from pages.components.history import history, recipe_text
 from pages.components.outputs import outputs_dialog
 from pages.components.recipe_care import mend, settle_doubts, task_event
 from pages.components.recipe_panel import recipe_panel, step_box
+from pages.components.rules import suggest_rules
 from pages.components.samples import sample_line
 from pages.components.shell import (
     go,
@@ -33,6 +34,7 @@ from pages.components.shell import (
     toasting_errors,
 )
 from pages.components.step_warnings import show_rows
+from pages.components.tracing import find_row, show_trace, tracer
 from pages.components.variables import edit_variables, start_run
 from pages.server.lifespan import workspace
 
@@ -40,6 +42,12 @@ MENU = {
     "Merge & Branch Out": ("union", "join", "lookup", "branchout", "crosstab"),
     "Clean": ("standardize", "fill", "unify", "cleannames"),
     "Columns": ("metadata", "hide", "show"),
+}
+CHECKS = {
+    "Suggested rules": {"action": "rules"},
+    "Rule": {"action": "pick", "verb": "rule"},
+    "Control total": {"action": "pick", "verb": "total"},
+    "Find a missing row": {"action": "find"},
 }
 
 
@@ -55,10 +63,11 @@ def open_editing(dataset_id: int) -> Editing:
 
 def act(editing: Editing, event: dict[str, Any] | None) -> None:
     with toasting_errors():
-        if event and event["action"] in ("publish", "open", "delete"):
+        if event and event["action"] in ("publish", "open", "review", "delete"):
             st.session_state.task_event = event  # these may need a dialog or another page
-        elif event and event["action"] in ("rows", "history", "text"):
+        elif event and event["action"] in ("rows", "history", "text", "rules", "find"):
             st.session_state.dialog_event = event
+            editing.close()  # and with that the menu
         elif event and "of" in event:
             Gestures(editing).handle(**event)
         elif event:
@@ -71,13 +80,17 @@ def data_preparation(editing: Editing, state: State) -> None:
     )
     if not menu.open:  # its buttons would slow every repaint
         return
-    left, right = menu.container(width=440).columns(2)
+    left, right, third = menu.container(width=620).columns(3)
     for place, (heading, verbs) in zip((left, right, right), MENU.items(), strict=True):
         with place.container(gap=None):
             st.markdown(f":small[:gray[{heading}]]")
             for verb in verbs:
                 event = {"action": "pick", "verb": verb}
                 st.button(STEPS[verb].title, type="tertiary", on_click=act, args=(editing, event))
+    with third.container(gap=None):
+        st.markdown(":small[:gray[Check]]")
+        for label, event in CHECKS.items():
+            st.button(label, type="tertiary", on_click=act, args=(editing, event))
     with left.container(gap=None):
         st.markdown(":small[:gray[Source and flow]]")
         if st.button("Variables", type="tertiary"):
@@ -92,7 +105,7 @@ def toolbar(editing: Editing, state: State, flow: Flow) -> None:
     dataset = state.dataset
     with st.container(horizontal=True, vertical_alignment="center", wrap=False):
         link("flows", flow.name, "account_tree", id=flow.id)
-        st.subheader(plain(dataset.name), anchor=False)
+        st.subheader(f":gray[/] {plain(dataset.name)}", anchor=False)
         for action, possible in (("undo", state.can_undo), ("redo", state.can_redo)):
             arguments = editing, {"action": action}
             st.button(action.title(), icon=f":material/{action}:", disabled=not possible, on_click=act, args=arguments)
@@ -135,11 +148,16 @@ def dialogs(editing: Editing, state: State) -> None:
         show_rows(
             state.end.facts.warnings[event["index"]][event["to"]], partial(editing.editor.flagged, event["index"])
         )
+    elif event["action"] == "rules":
+        suggest_rules(editing, editing.position(state))
+    elif event["action"] == "find":
+        st.dialog("Find a missing row", width="large")(find_row)(partial(workspace().proofs.find_now, state.dataset.id))
     elif event["action"]:
         (history if event["action"] == "history" else recipe_text)(editing)
     elif editing.details:
         column, editing.details = editing.details, None
         column_details(editing, column)
+    show_trace()
 
 
 def keep_link(editing: Editing) -> None:
@@ -169,7 +187,9 @@ def writing(editing: Editing, state: State) -> Preview | None:
 
 
 def show() -> None:
-    editing = open_editing(id_in_url("dataset"))
+    if workspace().datasets.get(dataset_id := id_in_url("dataset")).kind != DatasetKind.WRANGLED:
+        go("dataset_details", id=dataset_id)
+    editing = open_editing(dataset_id)
     if editing.wizard:
         go(editing.wizard[0], **editing.wizard[1])
     task_event(editing)
@@ -187,7 +207,9 @@ def show() -> None:
     shown, effect = (preview.sample, preview.effect) if preview else (editing.sample, None)
     with main:
         sheet = editing.pointing.sheet(effect, editing.search, shown)
-        grid(sheet, "grid", version=shown.key, tools=grid_tools(editing, effect), on_event=on_event)
+        trace = partial(workspace().proofs.trace_shown, state.dataset.id, shown.view, steps=editing.position(state))
+        tools, on_trace = grid_tools(editing, effect), None if preview else tracer(trace)
+        grid(sheet, "grid", version=shown.key, tools=tools, on_event=on_event, on_trace=on_trace)
         offer_sample = sample_line(editing, state, shown, is_preview=bool(preview))
         completion(editing.sample.view.table, flow.variables)
     tasks = workspace().branches.standings(state.dataset.id)

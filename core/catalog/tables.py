@@ -49,6 +49,7 @@ class Status(StrEnum):
     QUEUED = "queued"
     RUNNING = "running"
     DONE = "done"
+    HELD = "held"  # its rows are computed, and wait for a person to accept them
     FAILED = "failed"
     CANCELLED = "cancelled"
 
@@ -145,6 +146,7 @@ class Batch(Record, table=True):
     columns: dict[str, list[str] | None] = Field(sa_type=JSON)
     imported: dict[str, str] = Field(sa_type=JSON)  # when each source file was
     suspended: bool = False
+    job_id: int | None = None  # which made it, and may have been deleted since
 
 
 class Job(Record, table=True):
@@ -165,6 +167,7 @@ class Job(Record, table=True):
     rows_out: int | None = None
     warnings: list[str] = Field(default_factory=list, sa_type=JSON)
     written: list[str] = Field(default_factory=list, sa_type=JSON)  # its dataset's outputs, as each is in place
+    pruned: bool = False  # its result was deleted for its age
 
     @property
     def active(self) -> bool:
@@ -172,8 +175,24 @@ class Job(Record, table=True):
 
     @property
     def has_result(self) -> bool:
-        return self.task == Task.RUN and self.status == Status.DONE
+        return self.task == Task.RUN and self.status == Status.DONE and not self.pruned
+
+    @property
+    def has_rows(self) -> bool:
+        """To look at, if not yet to hand on."""
+        return self.has_result or (self.task == Task.RUN and self.status == Status.HELD)
 
     @property
     def seconds(self) -> float | None:
         return ((self.finished_at or now()) - self.started_at).total_seconds() if self.started_at else None
+
+
+class JobAudit(Record, table=True):
+    """What a run or a Branch Out found. It outlasts the job's result."""
+
+    __tablename__ = "job_audit"
+
+    job_id: int = Field(foreign_key="job.id", ondelete="CASCADE", index=True)
+    versions: dict[str, int] = Field(sa_type=JSON)
+    entry_id: str | None = None  # of its Branch Out
+    content: dict[str, Any] = Field(sa_type=JSON)

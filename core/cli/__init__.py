@@ -13,6 +13,7 @@ from ..errors import explain
 from .applying import apply
 from .connections import connections
 from .diffing import diff
+from .jobs import job
 from .running import run
 
 app = typer.Typer(
@@ -38,6 +39,7 @@ def serve(
 app.command()(apply)
 app.command()(run)
 app.command()(diff)
+app.add_typer(job, name="job")
 app.add_typer(connections, name="connections")
 
 

@@ -1,12 +1,16 @@
 """`prepwork run`."""
 
 from pathlib import Path
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
 from ..wording import counted
 from .terminal import Set, pairs, progress_bar, warn
+
+if TYPE_CHECKING:
+    from ..workspace.jobs import Job
+    from ..workspace.workspace import Workspace
 
 
 def run(
@@ -14,24 +18,35 @@ def run(
     data: Annotated[Path | None, typer.Option(metavar="DIR", help="Where a flow file's sources are.")] = None,
     out: Annotated[Path | None, typer.Option(metavar="DIR", help="Where to write the results.")] = None,
     variables: Set = None,
+    accept: Annotated[
+        bool, typer.Option("--accept", help="Publish a flow file's outputs whatever has drifted.")
+    ] = False,
 ) -> None:
     """Run a flow or one of its datasets from the catalog, or a flow file."""
     if target.lower().endswith(".toml"):
         from ..workspace.flow_runs import run_flow_file
 
         with progress_bar() as progress:
-            reports = run_flow_file(target, data, out or ".", variables=pairs(variables, "--set"), progress=progress)
+            reports = run_flow_file(
+                target, data, out or ".", variables=pairs(variables, "--set"), accept=accept, progress=progress
+            )
         for path, report in reports.items():
             warn(report.warnings)
             print(f"{path}: {counted(report.rows_in, 'row')} in, {report.rows_out:,} out")
         return
-    if data:
-        raise typer.BadParameter("it applies only to a flow file.", param_hint="--data")
+    if data or accept:
+        raise typer.BadParameter("it applies only to a flow file.", param_hint="--data" if data else "--accept")
     from ..workspace.workspace import Workspace
 
     workspace = Workspace()
     with progress_bar() as progress:
-        jobs = workspace.jobs.wait(workspace.jobs.submit_named(target, pairs(variables, "--set")), progress)
+        jobs = workspace.jobs.wait(
+            workspace.jobs.submit_named(target, pairs(variables, "--set"), exports=bool(out)), progress
+        )
+    show_ended(workspace, jobs, out)
+
+
+def show_ended(workspace: "Workspace", jobs: "list[Job]", out: Path | None) -> None:
     for job in jobs:
         warn(job.warnings)
         name = workspace.datasets.get(job.dataset_id).name

@@ -10,6 +10,7 @@ from ..errors import PrepworkError
 from ..matching import did_you_mean
 from ..recipes.recipe import SOURCE, Recipe, Types
 from ..steps.branchout import BranchOut
+from ..steps.rule import Rule
 from ..storage.source import Source
 from ..variables import Variables, in_path
 
@@ -23,6 +24,7 @@ class Stored:
     content: str  # a hash
     origins: tuple[str, ...]
     imported: Mapping[str, datetime]
+    id: int = 0  # the caller's own
 
 
 @dataclass(frozen=True)
@@ -77,6 +79,10 @@ class Lineage:
         others = {name: other for name, other in self.others.items() if name in read}
         return replace(self, recipe=replace(self.recipe, entries=entries), others=others)
 
+    def upto(self, index: int) -> "Lineage":
+        """As a step is given it, with no Branch Out at its end."""
+        return replace(self.before(index), branch=None)
+
     def branch_at(self, index: int) -> "Lineage":
         step = self.recipe.entries[index].step
         assert isinstance(step, BranchOut)
@@ -102,6 +108,11 @@ class Lineage:
     @property
     def stored(self) -> list[Stored]:
         return [p for node in self.walk() if isinstance(node, Batches) for p in node.parts if isinstance(p, Stored)]
+
+    @property
+    def has_rejects(self) -> bool:
+        entries = (entry for node in self.walk() if isinstance(node, Lineage) for entry in node.recipe.entries)
+        return any(e.enabled and isinstance(e.step, Rule) and e.step.on_fail == "reject" for e in entries)
 
     @property
     def known_variables(self) -> dict[str, str]:

@@ -80,6 +80,7 @@ class Loaded:
     readings: Sequence[Reading]
     notes: list[str]
     habits: Habits
+    parts: list[tuple[str, int]]  # each file or sheet, with its rows
     complete: bool = True  # else it is the first rows
 
     @property
@@ -121,7 +122,10 @@ def stack(pieces: Sequence[Piece], options: ReadOptions, context: Context) -> Lo
     firsts = (next(iter(given.values())).at(pl.col(field(i))) for i, given in enumerate(alike.values()))
     cells = (replace(first, habits=habits) if isinstance(first, Texts) else first for first in firsts)
     table = Table(pl.concat(frames, how="vertical_relaxed"), context=context)
-    return Loaded(table.rebuild(dict(zip(alike, cells, strict=True))), [p.reading for p in pieces], notes, habits)
+    parts = [(piece.label(options), piece.reading.rows) for piece in pieces]
+    return Loaded(
+        table.rebuild(dict(zip(alike, cells, strict=True))), [p.reading for p in pieces], notes, habits, parts
+    )
 
 
 def _none_like(given: dict[int, Cells]) -> pl.Expr:

@@ -2,9 +2,10 @@
 
 import tempfile
 from collections import defaultdict
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
+from datetime import datetime
 from pathlib import Path
 from typing import IO
 
@@ -20,11 +21,12 @@ from ..storage.outputs import Output
 from ..storage.places import File
 from ..storage.source import Source
 from ..table import Finding, Others, Table, Texts
+from ..table.stacking import by_name, stack
 from ..wording import counted
 from .lineage import Batches, Lineage, Stored
 from .loading import Loaded
 from .staging import Staging
-from .stepping import apply_entry, blaming, collect_with, context_for, doubt_about, stacked
+from .stepping import apply_entry, blaming, collect_with, context_for, doubt_about, messages, stacked
 
 Progress = Callable[[float, str], None]
 
@@ -57,9 +59,11 @@ class Run:
     progress: Progress = silent
     user: str = ""
     with_hidden: bool = False  # whether the result keeps its hidden columns
+    now: datetime | None = None  # for repeating an earlier run
 
     def __post_init__(self) -> None:
         self.context = context_for(self.lineage, self.user)
+        self.context = replace(self.context, now=self.now or self.context.now)
         self._rows_in = 0
         self._planned: dict[Lineage, Table] = {}
         self._notes: list[str] = []
@@ -80,10 +84,21 @@ class Run:
         """The caller has checked that the output is no source."""
         if output.path and output.format in ("csv", "tsv", "spreadsheet.csv"):
             with outputs.drafting(output, connections) as draft:
-                return self._sink(lambda table: writers.csv_sink(table, draft, output.format))
+                report = self._sink(lambda table: writers.csv_sink(table, draft, output.format))
+            outputs.publish_rejects(self.rejects(), [output], connections)
+            return report
         with self.stored() as (table, report):
-            notes = outputs.publish(table, [output], connections, lambda _, rows: self._written(rows, report.rows_out))
+            return self.publish(table, report, output, connections)
+
+    def publish(self, stored: Table, report: Report, output: Output, connections: Connections) -> Report:
+        outputs.publish_rejects(self.rejects(), [output], connections)
+        notes = outputs.publish(stored, [output], connections, lambda _, rows: self._written(rows, report.rows_out))
         return replace(report, warnings=report.warnings + notes)
+
+    def rejects(self) -> Table | None:
+        """The rows that rules set aside, each with the reason; None if no rule does so."""
+        tables = [finding.rows() for finding in self._findings if finding.kind == "reject" and finding.rows]
+        return stack(tables, by_name(tables)) if tables else None
 
     def store(self, path: Path) -> Report:
         """To a file that `writers.read_table` reads."""
@@ -123,23 +138,21 @@ class Run:
         context = replace(self.context, others=_Planned(self, lineage), variables=lineage.variables)
         table = replace(self._input(lineage), context=context)
         where, entries = "" if lineage is self.lineage else f'In "{lineage.name}": ', lineage.recipe.entries
-        for index, entry in enumerate(entries):
+        for index, entry in enumerate([*entries, *([Entry(lineage.branch.as_last())] if lineage.branch else [])]):
             if not entry.enabled:
                 continue
-            self.progress(0.4 + 0.1 * index / len(entries), f"Preparing step {index + 1}")
+            self.progress(0.4 + 0.1 * index / max(len(entries), 1), f"Preparing step {index + 1}")
             with blaming(index, entry):
-                after, findings = apply_entry(table, entry)
-            self._findings += [_placed(finding, f"{where}Step {index + 1} ({entry.step.verb})") for finding in findings]
+                table, findings = self._step(lineage, index, entry, table)
+            place = f"Step {index + 1} ({entry.step.verb})" if index < len(entries) else entry.step.title
+            self._findings += [_placed(finding, where + place) for finding in findings]
             known = {id(column.cells.known) for column in self._untyped}
-            self._untyped += [
-                _Untyped(lineage.id, entry.id, *c) for c in after.untyped().items() if id(c[1].known) not in known
-            ]
-            table = after
-        if lineage.branch:
-            with blaming(len(entries), Entry(lineage.branch)):
-                table = lineage.branch.output(table)
-            self._findings += [_placed(finding, f"{where}{lineage.branch.title}") for finding in table.findings]
+            new = (column for column in table.untyped().items() if id(column[1].known) not in known)
+            self._untyped += [_Untyped(lineage.id, entry.id, *column) for column in new if index < len(entries)]
         return replace(table if self.with_hidden and lineage is self.lineage else table.visible(), findings=())
+
+    def _step(self, lineage: Lineage, index: int, entry: Entry, table: Table) -> tuple[Table, Sequence[Finding]]:
+        return apply_entry(table, entry)
 
     def _input(self, lineage: Lineage) -> Table:
         match lineage.input:
@@ -147,12 +160,15 @@ class Run:
                 return self.plan(upstream)
             case Batches(parts=parts) as batches:
                 self._rows_in += sum(part.rows for part in parts if isinstance(part, Stored))
-                tables = [writers.read_table(p.path) if isinstance(p, Stored) else self.plan(p) for p in parts]
+                tables = [self._batch(part) if isinstance(part, Stored) else self.plan(part) for part in parts]
                 return stacked(batches, tables, self.context)
             case source:
                 table = self._load(source).as_known(lineage.recipe.types, lineage.recipe.source_names())
                 self._untyped += [_Untyped(lineage.id, SOURCE, *column) for column in table.untyped().items()]
                 return table
+
+    def _batch(self, batch: Stored) -> Table:
+        return writers.read_table(batch.path)
 
     def _load(self, source: Source) -> Loaded:
         places = {file.location: place for place, file in enumerate(source.files)}
@@ -175,12 +191,21 @@ class Run:
             self._written(rows_out, self._rows_in)
             return batch
 
+        if stops := [finding for finding in self._findings if finding.kind == "stop"]:
+            self.progress(0.5, "Checking the rules")
+            if broken := messages(stops, pl.collect_all(finding.count for finding in stops)):
+                raise PrepworkError("\n".join(broken))
         self.progress(0.5, f"Applying the recipe to {counted(self._rows_in, 'row')}")
         counting = self.table.frame.map_batches(
             count, streamable=True, projection_pushdown=True, validate_output_schema=False
         )
-        _, warnings = collect_with(sink(replace(self.table, frame=counting)), self._findings)
+        warnings = self._collect(
+            sink(replace(self.table, frame=counting)), [f for f in self._findings if f.kind != "stop"]
+        )
         return Report(self._rows_in, rows_out, list(dict.fromkeys([*self._notes, *self._doubts(), *warnings])))
+
+    def _collect(self, sink: pl.LazyFrame, findings: Sequence[Finding]) -> list[str]:
+        return collect_with(sink, findings)[1]
 
     def _written(self, rows: int, of: int) -> None:
         self.progress(0.5 + 0.4 * min(rows / max(of, 1), 1), f"{counted(rows, 'row')} written")

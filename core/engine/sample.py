@@ -44,7 +44,7 @@ class Sample:
 
     @cached_property
     def view(self) -> View:
-        return View(self.table().visible())
+        return View(self.table().visible(), is_whole=self.facts.complete)
 
     @cached_property
     def doubts(self) -> dict[str, str]:

@@ -88,6 +88,9 @@ class Staging:
                 draft.write_text(content, encoding="ascii")
         return (self._cache.folder / name).read_text(encoding="ascii")
 
+    def holds(self, source: Source) -> bool:
+        return all(self._found(source, file) for file in source.files)
+
     def purge(self, location: str) -> None:
         self._cache.purge(digest(location))
 

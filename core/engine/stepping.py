@@ -30,8 +30,12 @@ def apply_entry(table: Table, entry: Entry) -> tuple[Table, Sequence[Finding]]:
 def collect_with(frame: pl.LazyFrame, findings: Sequence[Finding]) -> tuple[pl.DataFrame, list[str]]:
     """The result and its warnings, in one pass where Polars can share the work."""
     result, *counts = pl.collect_all([frame, *(finding.count for finding in findings)])
+    return result, messages(findings, counts)
+
+
+def messages(findings: Sequence[Finding], counts: Sequence[pl.DataFrame]) -> list[str]:
     found = (finding.message(count.item()) for finding, count in zip(findings, counts, strict=True) if count.item())
-    return result, list(dict.fromkeys(found))
+    return list(dict.fromkeys(found))
 
 
 def doubt_about(name: str, cells: Texts) -> str | None:

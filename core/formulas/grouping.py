@@ -7,7 +7,7 @@ from functools import partial
 import polars as pl
 
 from ..errors import PrepworkError, placed
-from ..table import ORIGIN, Cells, Column, Kind, Table, Texts
+from ..table import Cells, Column, Kind, Table, Texts, without_origin
 from ..table.inference import Habits
 from ..wording import counted
 from .nodes import Call, Node
@@ -59,7 +59,7 @@ class GroupScope(Scope):
         keys = [key.alias(f"key{position}") for position, key in enumerate(rows.group)]
         frame = rows.table.frame
         frame = frame.group_by(keys, maintain_order=True).agg(exprs) if keys else frame.select(*exprs, rows=pl.len())
-        frame = frame.with_columns(pl.lit(None, dtype).alias(name) for name, dtype in ORIGIN.items())
+        frame = without_origin(frame)
         self.group_columns: list[Column] = [table.column(name) for name in group]
         super().__init__(replace(rows.table, frame=frame, columns=tuple(self.group_columns), numbered=False))
         for position, name in enumerate(spelled):

@@ -88,10 +88,11 @@ class Scope:
         self.warn(
             cells.expr.is_not_null() & values.is_null(),
             lambda rows: f"{cells.label} is not {kind.noun} in {counted(rows, 'row')}, and counts as missing there.",
+            f"{cells.label} is mismatched".replace('"', ""),
         )
 
-    def warn(self, rows: pl.Expr, message: Callable[[int], str]) -> None:
-        self.table = self.table.warn(pl.repeat(True, pl.len()) & rows & self._counted_rows, message)
+    def warn(self, rows: pl.Expr, message: Callable[[int], str], figure: str = "") -> None:
+        self.table = self.table.warn(pl.repeat(True, pl.len()) & rows & self._counted_rows, message, figure)
 
     def origin(self, part: str) -> pl.Expr:
         self.warn(

@@ -62,6 +62,12 @@ def details(profile: Profile) -> Details:
     )
 
 
+def usual_pattern(profile: Profile) -> Pattern | None:
+    """That of a code: one with a digit, which all but a few cells have."""
+    text, rows = _patterns(profile.counts).row(0)
+    return _regex(text) if "9" in text and "…" not in text and rows >= 0.95 * profile.texts.count() else None
+
+
 def _top(counts: pl.DataFrame) -> Distribution:
     return Distribution(counts["text"].head(_TOP).str.head(200).to_list(), counts["rows"].head(_TOP).to_list())
 

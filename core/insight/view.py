@@ -10,7 +10,8 @@ from .quality import Quality, quality
 
 
 class View:
-    def __init__(self, table: Table) -> None:
+    def __init__(self, table: Table, *, is_whole: bool = True) -> None:
+        self.is_whole = is_whole  # else it is a sample
         self.frame = table.frame.collect()
         self.table, self.rows = table.with_rows(self.frame.lazy()) if table.columns else table, self.frame.height
         self._profiles: dict[str, Profile] = {}

@@ -39,6 +39,15 @@ class Home:
         return Connections(self.root / "connections.toml")
 
     @property
+    def retention(self) -> Path:
+        return self.root / "retention.json"
+
+    @property
+    def last_runs(self) -> Path:
+        """Of flow files, which have no catalog to remember them."""
+        return self.root / "last-runs"
+
+    @property
     def uploads(self) -> Path:
         return self.root / "uploads"
 

@@ -3,7 +3,6 @@
 from collections.abc import Iterator, Mapping
 from dataclasses import replace
 from datetime import datetime
-from uuid import uuid4
 
 from sqlmodel import Session, col, select
 
@@ -61,8 +60,8 @@ class Lineages:
     def __init__(
         self, session: Session, home: Home, versions: Mapping[str, int] | None = None, *, job: Job | None = None
     ) -> None:
-        """A job may set variables, and never takes a database's rows from the cache."""
-        self._as_of = uuid4().hex if job else None
+        """A job may set variables, and takes no database's rows from the cache but those that it fetched itself."""
+        self._as_of = f"job {job.id} {job.created_at:%F %T.%f}" if job else None
         self._set: dict[str, str] = job.orders.get("variables", {}) if job else {}
         self._session, self._home, self._pinned = session, home, versions or {}
         self._versions: dict[int, RecipeVersion] = {}
@@ -119,6 +118,7 @@ class Lineages:
                 batch.content,
                 tuple(batch.origins),
                 {path: datetime.fromisoformat(moment) for path, moment in batch.imported.items()},
+                batch.id,
             )
             for batch in batches_of(self._session, dataset.id)
             if not batch.suspended

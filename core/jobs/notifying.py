@@ -1,4 +1,4 @@
-"""Telling someone that an unattended run failed."""
+"""Telling someone that an unattended run failed or was held."""
 
 import json
 import os
@@ -10,7 +10,7 @@ from email.message import EmailMessage
 from http.client import HTTPConnection, HTTPException, HTTPSConnection
 from urllib.parse import unquote, urlsplit
 
-from ..catalog.tables import Dataset, Flow, Job
+from ..catalog.tables import Dataset, Flow, Job, Status
 from ..errors import PrepworkError
 
 _TIMEOUT_SECONDS = 10
@@ -29,7 +29,8 @@ def check_addresses(webhook: str, email: str) -> None:
 
 def notify(flow: Flow, dataset: Dataset, job: Job) -> list[str]:
     """Returns what could not be sent. The addresses may hold secrets, so they are not repeated there."""
-    subject = f'Prepwork: the {job.trigger} of "{dataset.name}" in "{flow.name}" failed'
+    outcome = "was held" if job.status == Status.HELD else "failed"
+    subject = f'Prepwork: the {job.trigger} of "{dataset.name}" in "{flow.name}" {outcome}'
     facts = {"text": f"{subject}. {job.message}", "flow": flow.name, "dataset": dataset.name, "job": job.id}
     problems = []
     for what, address, send in (("webhook", flow.webhook, _post), ("email", flow.email, _mail)):

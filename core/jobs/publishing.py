@@ -5,24 +5,30 @@ from collections.abc import Sequence
 from contextlib import suppress
 from datetime import UTC, datetime
 from pathlib import Path
+from typing import Any
 from uuid import uuid4
 
+from pydantic import BaseModel
 from sqlmodel import Session
 
 from ..catalog.catalog import Catalog, fetch
 from ..catalog.tables import Batch, Branch, Dataset, Job, Status
+from ..engine.accounts import AccountedRun
+from ..engine.audit import audit, identities
 from ..engine.cache import digest
 from ..engine.lineage import Batches, Lineage, Stored
-from ..engine.runs import Progress, Run
+from ..engine.runs import Progress
 from ..engine.staging import Staging
 from ..errors import PrepworkError
+from ..insight.drift import Change
+from ..insight.quality import quality
 from ..storage import writers
 from ..storage.atomic import replacing
 from ..storage.source import Source
 from ..table import DataType, Table, Texts
 from ..table.types import spelled_differently
 from ..wording import counted, listed
-from . import queue
+from . import queue, reviews
 from .home import Home
 from .lineages import Lineages, batches_of, freeze_all
 from .refreshing import is_live, signs_of_change
@@ -62,10 +68,18 @@ def merged_columns(batches: Sequence[Batch]) -> Columns:
     return columns
 
 
+class _Pending(BaseModel):
+    """A batch that is ready to be placed, at once or when a person has accepted it."""
+
+    batch: dict[str, Any]
+    versions: dict[str, int]
+    inputs: dict[str, str]
+
+
 class Publication:
     def __init__(self, home: Home, catalog: Catalog, staging: Staging, job: Job, progress: Progress) -> None:
         self._home, self._catalog, self._staging, self._job, self._progress = home, catalog, staging, job, progress
-        self._is_edit = "versions" in job.orders
+        self._is_edit, self._pending = "versions" in job.orders, home.job(job.id) / "pending.json"
         with catalog.writing() as session:
             self._branch = branch = fetch(session, Branch, job.branch_id)
             if not is_live(session, branch):
@@ -80,6 +94,8 @@ class Publication:
 
     def publish(self) -> str:
         """Returns what it did."""
+        if reviews.is_accepted(self._job):
+            return self._commit(_Pending.model_validate_json(self._pending.read_bytes()))
         self._progress(0.02, "Checking whether the data has changed")
         inputs: dict[str, str] = {}
         for id, root in self._roots:
@@ -90,7 +106,8 @@ class Publication:
             inputs["variables"] = digest(variables)
         if inputs == self._branch.inputs and not self._is_edit:
             return UNCHANGED
-        run = Run(self._lineage, self._staging, self._progress, self._job.created_by)
+        read = identities(self._lineage)
+        run = AccountedRun(self._lineage, self._staging, self._progress, self._job.created_by)
         rows = self._home.job(self._job.id) / f"{uuid4().hex}.parquet"  # the worker clears this folder
         rows.parent.mkdir(parents=True, exist_ok=True)
         with replacing(rows) as draft:
@@ -109,16 +126,43 @@ class Publication:
             columns=column_types(table),
             imported={path: moment.isoformat() for path, moment in run.context.imported.items()},
             created_by=self._job.created_by,
+            job_id=self._job.id,
         )
+        self._progress(0.92, "Comparing with the last run")
+        with self._catalog.reading() as session:
+            last, batches = reviews.last_audit(session, self._job), batches_of(session, self._target.id)
+        replaces = self._lineage.branch.mode == "Replace"
+        found = audit(run, read, report, quality(table), last, replaces=replaces)
+        found.changes += [] if replaces else self._repeats(batch, batches)
+        with self._catalog.writing() as session:
+            if not (job := queue.running(session, self._job.id)):
+                return ""
+            reviews.record(session, job, found, self._versions, self._branch.entry_id, replaces=replaces)
+            frozen = freeze_all(session, self._versions, run.inferred())
+            pending = _Pending(
+                batch=batch.model_dump(mode="json", exclude={"id", "created_at"}), versions=frozen, inputs=inputs
+            )
+            if found.holds:
+                self._pending.write_text(pending.model_dump_json(), encoding="utf-8")
+                return reviews.hold(job, found)
+        return self._commit(pending)
+
+    def _repeats(self, new: Batch, batches: list[Batch]) -> list[Change]:
+        own = [batch for batch in batches if batch.branch_id == self._branch.id]
+        spared = own[-1:] + self._superseded(own, new)
+        same = (place for place, b in enumerate(batches, start=1) if b.content == new.content and b not in spared)
+        return [Change(what=f"These are the very rows of batch {place}, which now count twice.") for place in same][:1]
+
+    def _commit(self, pending: _Pending) -> str:
+        batch = Batch(**pending.batch)
         with self._catalog.writing() as session:
             if not (job := queue.running(session, self._job.id)):
                 return ""
             branch = fetch(session, Branch, self._branch.id)
-            message, replaced, warnings = self._place(session, branch, batch, rows)
-            branch.versions = freeze_all(session, self._versions, run.inferred())
+            message, replaced, warnings = self._place(session, branch, batch, self._pending.with_name(batch.file))
+            branch.versions, branch.inputs, branch.output = pending.versions, pending.inputs, batch.content
             branch.target_id, branch.reads, branch.seen = self._target.id, self._reads, self._seen
-            branch.inputs, branch.output = inputs, batch.content
-            job.rows_in, job.rows_out, job.warnings = report.rows_in, report.rows_out, report.warnings + warnings
+            job.warnings = [*job.warnings, *warnings]
             queue.end(job, Status.DONE, message)
         for file in replaced:
             discard(self._home.batches(self._target.id) / file)
@@ -140,7 +184,7 @@ class Publication:
         own = [batch for batch in batches if batch.branch_id == branch.id]
         replaced = self._superseded(own, new)
         if [batch.content for batch in replaced or own[-1:]] == [new.content]:
-            (replaced or own)[-1].origins = new.origins
+            (replaced or own)[-1].sqlmodel_update({"origins": new.origins, "job_id": new.job_id})
             return UNCHANGED, [], []
         if new.content == branch.output and not self._is_edit:  # its batch was deleted on purpose
             return UNCHANGED, [], []

@@ -21,19 +21,26 @@ class Results:
     def rows(self) -> Path:
         return self.folder / "rows.parquet"
 
+    @property
+    def rejects(self) -> "Results":
+        """The rows that its rules set aside, which can be downloaded like the others."""
+        return Results(self.folder / "rejects")
+
     def table(self) -> Table:
         if not self.rows.exists():
             raise PrepworkError(f"This job's result is no longer in {self.folder}. Run the job again.")
         return writers.read_table(self.rows)
 
-    def write_profile(self, progress: Callable[[float], None]) -> None:
+    def write_profile(self, progress: Callable[[float], None]) -> list[Quality]:
         table = self.table()
+        columns = quality(table)
         profiles: list[object] = []
-        for column, counts in zip(table.columns, quality(table), strict=True):
+        for column, counts in zip(table.columns, columns, strict=True):
             progress(len(profiles) / len(table.columns))
             profiles.append([asdict(counts), asdict(bars(table, column).distribution)])
         with replacing(self.folder / "profile.json") as draft:
             draft.write_text(json.dumps(profiles), encoding="utf-8")
+        return columns
 
     def profile(self) -> list[tuple[Quality, Distribution]]:
         stored = json.loads((self.folder / "profile.json").read_bytes())

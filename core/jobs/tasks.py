@@ -10,19 +10,16 @@ from threading import Lock, Thread
 from ..catalog.catalog import Catalog, fetch
 from ..catalog.tables import Dataset, Job, Status, Task
 from ..engine.lineage import Sampling
-from ..engine.runs import Run
 from ..engine.samples import Samples
 from ..engine.staging import Staging
 from ..errors import explain
-from ..storage import outputs
-from ..storage.atomic import replacing
-from ..storage.outputs import Output
 from ..wording import counted
 from . import queue
 from .home import Home
-from .lineages import Lineages, all_sources, freeze_all, source_of
+from .lineages import Lineages, source_of
 from .publishing import Publication
 from .results import Results
+from .running import Running
 
 _PROGRESS_SECONDS = 0.2
 
@@ -52,36 +49,7 @@ class Performance:
                 queue.end(job, status, message)
 
     def _run(self) -> None:
-        """The result is made durable first. Then one transaction makes it visible."""
-        versions = self._job.orders["versions"]
-        with self._catalog.reading() as session:
-            lineage = Lineages(session, self._home, versions, job=self._job).of(self._job.dataset_id)
-            saved = fetch(session, Dataset, self._job.dataset_id).outputs
-            wanted = [Output.model_validate(output).resolved(lineage.known_variables) for output in saved]
-            sources = [*lineage.sources, *all_sources(session, self._home)] if wanted else []
-        for output in wanted:
-            outputs.check(output, sources, self._home.connections)
-        run = Run(lineage, self._staging, self._progress, self._job.created_by)
-        results = Results(self._home.job(self._job.id))
-        results.folder.mkdir(parents=True, exist_ok=True)
-        with replacing(results.rows) as draft:
-            report = run.store(draft)
-        results.write_profile(lambda share: self._progress(0.9 + 0.05 * share, "Profiling the result"))
-        notes = outputs.publish(results.table(), wanted, self._home.connections, self._publishing, self._published)
-        with self._catalog.writing() as session:
-            if not (job := queue.running(session, self._job.id)):
-                return
-            job.rows_in, job.rows_out, job.warnings = report.rows_in, report.rows_out, report.warnings + notes
-            queue.end(job, Status.DONE, "Done")
-            fetch(session, Dataset, job.dataset_id).published = freeze_all(session, versions, run.inferred())
-
-    def _publishing(self, output: Output, rows: int) -> None:
-        self._progress(0.95, f"Writing {output}: {counted(rows, 'row')}")
-
-    def _published(self, output: Output) -> None:
-        with self._catalog.writing() as session:
-            job = fetch(session, Job, self._job.id)
-            job.written = [*job.written, str(output)]
+        Running(self._home, self._catalog, self._staging, self._job, self._progress).run()
 
     def _publish(self) -> str:
         return Publication(self._home, self._catalog, self._staging, self._job, self._progress).publish()

@@ -97,15 +97,15 @@ class Worker:
             process.wait(_POLL_SECONDS)
 
     def _settle(self, job_id: int, message: str) -> None:
-        """Once its process is gone, a job that has not ended has failed, and only a finished run keeps its files."""
+        """Once its process is gone, a job that has not ended has failed. A finished or held one keeps its files."""
         with self._catalog.writing() as session:
             if job := session.get(Job, job_id):
                 queue.end(job, Status.FAILED, message)
                 if job.message == queue.INTERRUPTED and job.branch_id:
                     fetch(session, Branch, job.branch_id).seen = ""  # so that it is tried again
-        if not job or not job.has_result:
+        if not job or not (job.has_result or job.status == Status.HELD or job.active):
             shutil.rmtree(self._home.job(job_id), ignore_errors=True)
-        if job and job.trigger and job.status == Status.FAILED and job.message != queue.INTERRUPTED:
+        if job and job.trigger and job.status in (Status.FAILED, Status.HELD) and job.message != queue.INTERRUPTED:
             self._notify(job)
 
     def _notify(self, job: Job) -> None:

@@ -50,6 +50,9 @@ class Aggregate(Step):
     def locality(self) -> Locality:
         return ByKey(self.group) if self.group else WholeTable()
 
+    def grouping(self) -> Columns:
+        return self.group
+
     def apply(self, table: Table) -> Table:
         scope = GroupScope(table, selected(table, self.group), self.value)
         names = names_for(self.as_, [aggregate_name(formula) for formula in self.value])

@@ -24,6 +24,7 @@ class Blocks(Step):
 
     verb = "blocks"
     title = "Stack the tables in a sheet"
+    row_effect = "removes"
     known_as: ClassVar = ("several tables in one sheet", "repeated headers", "sections", "subtables")
     labels: ClassVar = {
         "corner": "The first cell of its header",

@@ -1,5 +1,5 @@
 from dataclasses import replace
-from typing import ClassVar, Literal
+from typing import ClassVar, Literal, Self
 
 from pydantic import Field
 
@@ -28,10 +28,20 @@ class BranchOut(Step):
     match: tuple[Pair, ...] = Field(default=(), title="Columns that have another name there, as [here,'there']")
     omit: tuple[Name, ...] = Field(default=(), title="Columns to leave out")
 
+    _is_last: bool = False
+
+    def as_last(self) -> Self:
+        """As the step that ends the run for its batch."""
+        last = self.model_copy()
+        last._is_last = True
+        return last
+
     def summary(self) -> str:
         return f"Branch out to {self.to} ({self.mode})"
 
     def apply(self, table: Table) -> Table:
+        if self._is_last:
+            return self.output(table)
         self.check(table)
         return table
 

@@ -5,7 +5,7 @@ import polars as pl
 from pydantic import Field
 
 from ..formulas import Ordering, Scope, SortKey
-from ..table import ORIGIN, Cells, Moments, Table, Texts
+from ..table import Cells, Moments, Table, Texts, without_origin
 from ..table.date_formats import date_format
 from ..table.stacking import by_name, stack
 from .clauses import within
@@ -25,6 +25,7 @@ class Complete(Step):
 
     verb = "complete"
     title = "Add missing dates or numbers"
+    row_effect = "any"
     known_as: ClassVar = ("fill gaps", "missing days", "generate rows", "new rows", "densify")
 
     col: Column = Field(title="Column")
@@ -61,7 +62,7 @@ class Complete(Step):
         gaps, slot = counted_out(replace(scope.table, frame=rows.unique(names, keep="first")), pl.col("last"))
         frame = gaps.frame.with_columns(taken=slot).drop_nulls("taken")
         frame = frame.join(rows.select(*names, "taken"), on=[*names, "taken"], how="anti", nulls_equal=True)
-        frame = frame.with_columns(pl.lit(None, dtype).alias(name) for name, dtype in ORIGIN.items())
+        frame = without_origin(frame)
         new = {name: table.cells(name) for name in group} | {
             self.col: _like(table.cells(self.col), spacing.after(start, slot))
         }

@@ -6,6 +6,7 @@ from pydantic import Field
 
 from ..formulas import Scope
 from ..table import Finding, Missing, Table, Texts, either
+from ..table.types import TEXT
 from ..wording import counted
 from .parameters import Column, Formula
 from .step import Step
@@ -37,4 +38,7 @@ class Correct(Step):
         if not table.context.others.is_sample:
             unmet = Finding(table.frame.select(here.sum() == 0), lambda _: "no cell fits any more, so none changed.")
             table = replace(table, findings=(*table.findings, unmet))
-        return table.overwrite({self.col: either(here, Texts.of(self.to) if self.to else Missing(), cells)})
+        new = Texts.of(self.to) if self.to else Missing()
+        if isinstance(cells, Texts) and cells.type != TEXT:  # one cell must not change how the others are read
+            return table.overwrite({self.col: Texts(pl.when(here).then(new.expr).otherwise(cells.expr), cells.type)})
+        return table.overwrite({self.col: either(here, new, cells)})

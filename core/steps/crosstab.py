@@ -1,5 +1,6 @@
 from typing import ClassVar
 
+import polars as pl
 from pydantic import Field
 
 from ..formulas import GroupScope
@@ -30,6 +31,15 @@ class Crosstab(BranchOut):
         by = listed([*self.group, *self.col])
         return f"Crosstab of {listed(self.value)}{f' by {by}' if by else ''} to {self.to} ({self.mode})"
 
+    def grouping(self) -> Columns | None:
+        return self.group if self._is_last else None
+
+    def went_into(self, table: Table, column: str) -> pl.Expr:
+        return self._pivot().went_into(table, next((own for own, there in self.match if there == column), column))
+
+    def _pivot(self) -> Pivot:
+        return Pivot(col=self.col, group=self.group, value=self.value)
+
     def check(self, table: Table) -> None:
         """Without computing it: the recipe does not need the rows, and a sample may lack some of the columns."""
         scope = GroupScope(table, selected(table, [*self.group, *self.col]), self.value)
@@ -37,4 +47,4 @@ class Crosstab(BranchOut):
             scope.cells(formula)
 
     def rows(self, table: Table) -> Table:
-        return Pivot(col=self.col, group=self.group, value=self.value).apply(table).visible()
+        return self._pivot().apply(table).visible()

@@ -50,7 +50,9 @@ class DateFormat(Step):
             if "yy" in date_format(self.format).tokens:
                 table = table.warn(~dates.datetime().dt.year().is_between(1969, 2068), partial(_other_century, name))
             if self.from_ or not cells.all_read_as(Kind.DATETIME):
-                table = table.warn(cells.expr.is_not_null() & dates.expr.is_null(), partial(_left, name))
+                table = table.warn(
+                    cells.expr.is_not_null() & dates.expr.is_null(), partial(_left, name), f"{name} is mismatched"
+                )
         # A format that a person set for the old text must not outlast it.
         return table.overwrite(written, keeping_types=False)
 

@@ -17,6 +17,7 @@ class Deduplicate(Step):
 
     verb = "deduplicate"
     title = "Remove duplicate rows"
+    row_effect = "removes"
     known_as: ClassVar = ("distinct", "unique", "dedupe", "repeated rows")
 
     col: Columns = Field(default=(), title="Compare only these columns")

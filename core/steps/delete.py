@@ -16,6 +16,7 @@ class Delete(Step):
 
     verb = "delete"
     title = "Delete rows"
+    row_effect = "removes"
     known_as: ClassVar = ("remove rows", "exclude", "remove blanks")
 
     row: Formula = Field(title="Delete rows where")

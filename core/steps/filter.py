@@ -25,6 +25,7 @@ class Filter(Shorthand):
 
     verb = "filter"
     title = "Filter rows"
+    row_effect = "removes"
     known_as: ClassVar = ("contains", "between", "one of", "remove missing", "remove mismatched")
     form_defaults: ClassVar = {"action": "Keep"}
     labels: ClassVar = {"Drop": ""}

@@ -19,6 +19,7 @@ class Flatten(Step):
 
     verb = "flatten"
     title = "Expand an array into rows"
+    row_effect = "any"
     known_as: ClassVar = ("explode", "expand list", "json to rows")
 
     col: Column = Field(title="Column")

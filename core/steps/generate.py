@@ -6,7 +6,7 @@ from pydantic import Field
 
 from ..errors import PrepworkError
 from ..formulas import Scope
-from ..table import ORIGIN, Table
+from ..table import Table, without_origin
 from ..wording import counted
 from .parameters import Name, Value
 from .ranges import Spacing, Unit, as_bound, counted_out, every
@@ -21,6 +21,7 @@ class Generate(Step):
 
     verb = "generate"
     title = "Generate rows"
+    row_effect = "any"
     known_as: ClassVar = ("date range", "calendar", "sequence", "new rows", "scaffold", "expand range")
 
     from_: Value = Field(
@@ -48,7 +49,7 @@ class Generate(Step):
         if self.alone:
             if table.frame.select(pl.struct(a=start.expr, b=end.expr).n_unique()).collect().item() > 1:
                 raise PrepworkError("alone, it needs the same bounds in every row. Use MIN and MAX, or values.")
-            first = table.frame.head(1).with_columns(pl.lit(None, dtype).alias(name) for name, dtype in ORIGIN.items())
+            first = without_origin(table.frame.head(1))
             table = replace(table, frame=first)
         table = table.warn(
             steps.is_null(),

@@ -19,6 +19,7 @@ class Header(Step):
 
     verb = "header"
     title = "Use a row as the header"
+    row_effect = "removes"
     aliases: ClassVar = ("rename type: header",)
     known_as: ClassVar = ("promote headers", "first row as names", "column names from row", "two-row header")
 

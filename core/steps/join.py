@@ -35,6 +35,7 @@ class Join(Keyed):
 
     verb = "join"
     title = "Join"
+    row_effect = "any"
     known_as: ClassVar = (
         "merge datasets",
         "match rows",
@@ -143,9 +144,11 @@ class Join(Keyed):
         return joined.warn(
             pl.col(RIGHT).is_null(),
             lambda rows: f'{counted(rows, "row is", "rows are")} without a match in "{self.with_}"{fate}.',
+            "unmatched",
         ).warn(
             pl.col(LEFT) == pl.col(LEFT).shift(),
             lambda rows: f'some rows match several in "{self.with_}", which adds {counted(rows, "row")}.',
+            "from further matches",
         )
 
     def _columns(self, pairing: Pairing) -> list[Column]:

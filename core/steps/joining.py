@@ -1,6 +1,7 @@
 """What Join and Lookup share in their text: a column of either side, conditions, and how keys are compared."""
 
 from abc import abstractmethod
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Annotated
 
@@ -122,3 +123,12 @@ class Keyed(Step):
     def open_ends(self) -> tuple[Of, ...]:
         """The bounds of a range that set no limit where they are missing."""
         return ()
+
+    def decided_by(self, table: Table) -> list[str]:
+        return list(dict.fromkeys(condition.left for condition in self.conditions))
+
+    def made_from(self, column: Column, written: Sequence[str], tables: Sequence[Table]) -> list[tuple[int, str]]:
+        """A column that got a default is no longer the other side's own, and is known by its name."""
+        theirs = tables[0].adopt(tables[1])[1].columns
+        named = sorted((other.name for other in theirs if column.name.startswith(other.name)), key=len)
+        return [(1, name) for name in [other.name for other in theirs if other.id == column.id] or named[-1:]]

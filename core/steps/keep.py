@@ -16,6 +16,7 @@ class Keep(Step):
 
     verb = "keep"
     title = "Keep rows"
+    row_effect = "removes"
     known_as: ClassVar = ("where", "select rows")
 
     row: Formula = Field(title="Keep rows where")

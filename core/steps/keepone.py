@@ -19,6 +19,7 @@ class KeepOne(Step):
 
     verb = "keepone"
     title = "Keep the first or last row per key"
+    row_effect = "removes"
     known_as: ClassVar = ("latest row", "earliest row", "most recent", "one row per key", "top row")
 
     group: Columns = Field(title="One row for each", min_length=1)

@@ -54,7 +54,7 @@ class Lookup(Keyed):
         result, scores = pairing.scored(pairing.result(pairing.best_matches([column.id for column in taken])))
         missed = pl.col(RIGHT).is_null()
         result = result.warn(pl.col("times") > 1, self._repeated).warn(
-            missed, lambda rows: f'{counted(rows, "row has", "rows have")} no match in "{self.with_}".'
+            missed, lambda rows: f'{counted(rows, "row has", "rows have")} no match in "{self.with_}".', "unmatched"
         )
         if self.default:
             scope = Scope(result)

@@ -8,7 +8,7 @@ import polars as pl
 
 from ..errors import PrepworkError
 from ..similarity import similar_pairs
-from ..table import ORIGIN, Cells, Column, Kind, Numbers, Table, Texts
+from ..table import CARRIED, ORIGIN, Cells, Column, Kind, Numbers, Table, Texts
 from ..table.blending import comparable_values, shared_kind
 from ..table.texts import Evidence
 from .joining import CONTAINS, CURRENT, Condition, Keyed, Of, check_side, column_of
@@ -182,11 +182,11 @@ class Pairing:
     def best_matches(self, taken: list[str]) -> pl.LazyFrame:
         """Every row on the left with those columns of its first best match, and how many `times` it matches so well."""
         if not self.by_pairs:
-            firsts = self.right.group_by(self.keys).agg(pl.col(RIGHT, *taken).first(), times=pl.len())
+            firsts = self.right.group_by(self.keys).agg(pl.col(RIGHT, *taken).first(), CARRIED.first(), times=pl.len())
             return self.left.join(firsts, on=self.keys, how="left", maintain_order="left")
         best = self.pairs().filter(pl.col(SCORE) == pl.col(SCORE).max().over(LEFT))
         firsts = best.group_by(LEFT).agg(pl.col(RIGHT, SCORE).min(), times=pl.len())
-        found = firsts.join(self.right.select(RIGHT, *taken), on=RIGHT)
+        found = firsts.join(self.right.select(RIGHT, CARRIED, *taken), on=RIGHT)
         return self.left.join(found, on=LEFT, how="left", maintain_order="left")
 
     def scored(self, table: Table) -> tuple[Table, list[Column]]:

@@ -1,3 +1,4 @@
+from collections.abc import Sequence
 from dataclasses import replace
 from typing import ClassVar
 
@@ -6,7 +7,7 @@ from pydantic import Field
 
 from ..errors import PrepworkError
 from ..formulas import GroupScope
-from ..table import ORIGIN, Cells, Kind, Table, Texts
+from ..table import Cells, Kind, Table, Texts, without_origin
 from ..table.table import MOST_COLUMNS
 from ..wording import counted, listed
 from .aggregate import Aggregate
@@ -39,6 +40,19 @@ class Pivot(Step):
     def locality(self) -> Locality:
         return WholeTable()
 
+    def grouping(self) -> Columns:
+        return self.group
+
+    def went_into(self, table: Table, column: str) -> pl.Expr:
+        across = selected(table, self.col)
+        if not across or column in selected(table, self.group):
+            return pl.lit(True)
+        label = _label(table, across).first().over(table.keys(across))
+        return label.is_in([column.removeprefix(f"{p}_") for p in self._prefixes() if column.startswith(f"{p}_")])
+
+    def _prefixes(self) -> list[str]:
+        return names_for(self.as_, [aggregate_name(formula) for formula in self.value])
+
     def apply(self, table: Table) -> Table:
         across, group = selected(table, self.col), selected(table, self.group)
         if not across:
@@ -46,9 +60,8 @@ class Pivot(Step):
         if both := set(across) & set(group):
             raise PrepworkError(f'"{both.pop()}" cannot make both the rows and the columns.')
         long, values = self._aggregated(table, [*group, *across])
-        label = pl.concat_str([long.text(name).fill_null("missing") for name in across], separator="_")
         slot = pl.col("index").first().over(long.keys(across))
-        frame = long.frame.with_row_index().with_columns(label=label, slot=slot).collect()
+        frame = long.frame.with_row_index().with_columns(label=_label(long, across), slot=slot).collect()
         labels = dict(frame.select("slot", "label").unique("slot", keep="first", maintain_order=True).iter_rows())
         if len(labels) * len(values) > MOST_COLUMNS:
             raise PrepworkError(
@@ -56,12 +69,11 @@ class Pivot(Step):
             )
         nothing, of_nothing = self._aggregated(table.with_rows(table.frame.head(0)), [])
         empties = nothing.frame.select(cells.expr.alias(str(i)) for i, cells in enumerate(of_nothing)).collect()
-        prefixes = names_for(self.as_, [aggregate_name(formula) for formula in self.value])
         exprs = [pl.col(long.column(name).id).first() for name in group]
         new: list[tuple[str, Cells]] = []
         for slot_number, text in labels.items():
             here = pl.col("slot") == slot_number
-            for prefix, cells, empty in zip(prefixes, values, empties, strict=True):
+            for prefix, cells, empty in zip(self._prefixes(), values, empties, strict=True):
                 found = cells.expr.filter(here).first()
                 if empty[0] is not None:
                     found = (
@@ -71,7 +83,7 @@ class Pivot(Step):
                 new.append((f"{prefix}_{text}", _apart(cells).at(pl.col(f"p{len(new)}"))))
         keys = [key.alias(f"key{i}") for i, key in enumerate(long.keys(group))] or [pl.col("slot").min().alias("key")]
         wide = frame.lazy().group_by(keys, maintain_order=True).agg(exprs)
-        wide = wide.with_columns(pl.lit(None, dtype).alias(name) for name, dtype in ORIGIN.items())
+        wide = without_origin(wide)
         result = replace(long, frame=wide, columns=tuple(map(long.column, group))).insert(new)
         if len(labels) > self.limit:
             return result.note(f"{listed(across)} has {counted(len(labels), 'value')}, and each got its column.")
@@ -88,3 +100,7 @@ def _apart(cells: Cells) -> Cells:
     if isinstance(cells, Texts) and not cells.fixed and cells.type.kind is Kind.TEXT:
         return Texts(cells.expr, habits=cells.known.habits)
     return cells
+
+
+def _label(table: Table, across: Sequence[str]) -> pl.Expr:
+    return pl.concat_str([table.text(name).fill_null("missing") for name in across], separator="_")

@@ -19,6 +19,7 @@ class SplitRows(Step):
 
     verb = "splitrows"
     title = "Split into rows"
+    row_effect = "any"
     known_as: ClassVar = ("split to rows", "explode", "one row per item")
     labels: ClassVar = {"start": "At the start of the next piece", "end": "At the end of its piece"}
 

@@ -2,11 +2,12 @@
 
 import inspect
 from abc import abstractmethod
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cache
-from typing import Any, ClassVar, get_type_hints
+from typing import Any, ClassVar, Literal, get_type_hints
 
+import polars as pl
 from pydantic import BaseModel, ConfigDict, Field
 from pydantic.alias_generators import to_camel
 
@@ -14,7 +15,7 @@ from ..formulas import FUNCTIONS
 from ..formulas.nodes import Call, ColumnName, Node, Special
 from ..formulas.parser import parse_formula
 from ..formulas.registry import Function
-from ..table import Context, Table
+from ..table import Column, Context, Table
 from .parameters import Parameter, Verbatim, describe
 from .selectors import Selector, selected
 
@@ -62,6 +63,9 @@ class Step(BaseModel):
     aliases: ClassVar[tuple[str, ...]] = ()  # other verbs for it
     known_as: ClassVar[tuple[str, ...]] = ()  # what people may search for
     also_found_as: ClassVar[dict[tuple[str, ...], dict[str, Any]]] = {}  # names under which its form starts otherwise
+    row_effect: ClassVar[Literal["keeps", "removes", "any"]] = (
+        "keeps"  # for the accounts, which count only where needed
+    )
     wizard: ClassVar[str | None] = None  # the page that takes the place of its form
     form_defaults: ClassVar[dict[str, Any]] = {}  # where a form should start elsewhere than Wrangle does
     labels: ClassVar[dict[str, str]] = {}  # for choices in its form; one with an empty label is left out
@@ -104,6 +108,27 @@ class Step(BaseModel):
         """The columns that it added or rewrote: the table gives each of them a new id."""
         old = {column.id for column in before.columns}
         return [column.name for column in after.columns if column.id not in old]
+
+    @property
+    def changes_rows(self) -> bool:
+        return self.row_effect != "keeps" or self.grouping() is not None
+
+    def grouping(self) -> tuple[Selector, ...] | None:
+        """If it makes one row of each group, the columns that tell the groups apart."""
+        return None
+
+    def went_into(self, table: Table, column: str) -> pl.Expr:
+        """Which of a group's rows go into its cell in this column."""
+        return pl.lit(True)
+
+    def made_from(self, column: Column, written: Sequence[str], tables: Sequence[Table]) -> list[tuple[int, str]]:
+        """For a column that it wrote, those of `tables` that gave it its values. The first table is its input."""
+        read = [name for name in self.reads(tables[0]) if name not in written]
+        return [(0, name) for name in [column.name] * (column.name in tables[0].names) + read]
+
+    def decided_by(self, table: Table) -> list[str]:
+        """The columns that settle whether a row stays."""
+        return [name for name in table.names if name in self.mentions()[0]]
 
     def datasets(self) -> list[str]:
         """The names of the other datasets that it reads."""

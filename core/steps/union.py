@@ -7,7 +7,7 @@ from ..errors import PrepworkError
 from ..formulas.nodes import Node, items, word
 from ..formulas.spelling import quote, quote_column
 from ..matching import free_name
-from ..table import Table
+from ..table import Column, Table
 from ..table.stacking import Alignment, stack
 from ..table.types import spelled_differently
 from ..wording import listed
@@ -38,6 +38,7 @@ class Union(Step):
 
     verb = "union"
     title = "Union"
+    row_effect = "any"
     known_as: ClassVar = (
         "append",
         "stack",
@@ -70,6 +71,9 @@ class Union(Step):
                     usual = free_name(own, {*aligned, *chosen.values()})
                 aligned.setdefault(chosen.get(own) or usual or own, [None] * len(tables))[place] = own
         return aligned
+
+    def made_from(self, column: Column, written: Sequence[str], tables: Sequence[Table]) -> list[tuple[int, str]]:
+        return [(place, name) for place, name in enumerate(self.alignment(tables)[column.name]) if name]
 
     def apply(self, table: Table) -> Table:
         tables = [table, *map(table.context.others.sample, self.with_)]

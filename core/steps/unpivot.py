@@ -6,7 +6,7 @@ import polars as pl
 from pydantic import Field
 
 from ..errors import IncompleteError, PrepworkError
-from ..table import Cells, Missing, Table, Texts
+from ..table import Cells, Column, Missing, Table, Texts
 from ..table.blending import in_one_type
 from ..wording import listed
 from .clauses import names_for
@@ -16,12 +16,17 @@ from .step import Step, advanced
 
 
 class Unpivoting(Step):
+    row_effect = "any"
+
     col: Columns = Field(default=(), title="Columns to turn into rows")
     except_: Columns = Field(default=(), title="Or all columns except", description="So that new ones are picked up.")
 
     def which(self) -> str:
         others = f" except {listed(self.except_)}" if self.except_ else ""
         return (listed(self.col) or "all columns") + others
+
+    def made_from(self, column: Column, written: Sequence[str], tables: Sequence[Table]) -> list[tuple[int, str]]:
+        return [(0, name) for name in self.chosen(tables[0])]
 
     def chosen(self, table: Table) -> list[str]:
         if not (self.col or self.except_):

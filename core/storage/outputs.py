@@ -50,6 +50,18 @@ class Output(Settings):
         return self.but(path=place_of(filled(self.path, variables), under)) if self.path else self
 
     @property
+    def replaces(self) -> bool:
+        return bool(self.path) or self.mode == "replace"
+
+    @property
+    def for_rejects(self) -> "Output | None":
+        """Beside a file."""
+        path = self.path.rpartition(".")[0] + ".rejects.csv"
+        return (
+            Output(path=path, for_spreadsheets=self.for_spreadsheets, connection=self.connection) if self.path else None
+        )
+
+    @property
     def is_local(self) -> bool:
         return bool(self.path) and not is_url(self.path)
 
@@ -59,8 +71,11 @@ class Output(Settings):
         return "spreadsheet.csv" if format == "csv" and self.for_spreadsheets else format
 
 
-def check(output: Output, sources: Iterable[Source], connections: Connections) -> None:
+def check(output: Output, sources: Iterable[Source], connections: Connections, *, rejects: bool = False) -> None:
     """Refuses an output that cannot be written, or that would change what one of the sources reads."""
+    sources = list(sources)
+    if rejects and output.for_rejects:
+        check(output.for_rejects, sources, connections)
     if output.is_local:
         _check_local(Path(output.path))
     connection = connections.get(output.connection) if output.connection else None
@@ -146,6 +161,13 @@ def publish(
             drafted.close()
             done(output)
     return notes
+
+
+def publish_rejects(rejects: Table | None, outputs: Sequence[Output], connections: Connections) -> None:
+    """Also when there are none, so that last week's do not pass for this week's."""
+    if rejects:
+        beside = {str(own): own for output in outputs if (own := output.for_rejects)}
+        publish(rejects, list(beside.values()), connections, lambda *_: None)
 
 
 def _write_table(table: Table, output: Output, connections: Connections, progress: Callable[[int], None]) -> list[str]:

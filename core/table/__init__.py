@@ -2,12 +2,14 @@
 
 from .blending import blend, either
 from .cells import Booleans, Cells, Missing, Moments, Numbers
-from .origin import FILE, ORIGIN, ROW, SHEET
+from .origin import CARRIED, CARRY, FILE, ORIGIN, ROW, SHEET, without_origin
 from .table import PLACE, Column, Context, Finding, Others, Table
 from .texts import Texts
 from .types import DataType, Kind
 
 __all__ = [
+    "CARRIED",
+    "CARRY",
     "FILE",
     "ORIGIN",
     "PLACE",
@@ -28,4 +30,5 @@ __all__ = [
     "Texts",
     "blend",
     "either",
+    "without_origin",
 ]

@@ -7,7 +7,7 @@ import polars as pl
 
 from .blending import in_one_type
 from .cells import Cells
-from .origin import ORIGIN
+from .origin import CARRIED, ORIGIN
 from .table import Table
 
 # For each column of the result, the column that each table gives it, if any.
@@ -32,7 +32,7 @@ def stack(tables: Sequence[Table], alignment: Alignment) -> Table:
         for place, part in zip((place for place, cells in given if cells in filled), parts, strict=True):
             selected[place].append(part.expr.alias(f"s{position}"))
         stacked[name] = parts[0].at(pl.col(f"s{position}"))
-    frames = [table.frame.select(*ORIGIN, *exprs) for table, exprs in zip(tables, selected, strict=True)]
+    frames = [table.frame.select(*ORIGIN, CARRIED, *exprs) for table, exprs in zip(tables, selected, strict=True)]
     result = replace(first, frame=pl.concat(frames, how="diagonal"), numbered=False).rebuild(stacked)
     hidden = {column.name for column in first.columns if column.hidden}
     return result.with_columns(replace(column, hidden=column.name in hidden) for column in result.columns)

@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from datetime import UTC, datetime
 from functools import cached_property
+from typing import Literal
 
 import polars as pl
 
@@ -12,12 +13,15 @@ from ..matching import did_you_mean, free_name
 from ..wording import listed
 from .cells import Cells, Missing
 from .inference import Habits
-from .origin import ORIGIN
+from .origin import CARRIED, ORIGIN
 from .texts import Evidence, Texts
 from .types import DataType
 
 PLACE = "place"
 MOST_COLUMNS = 20_000
+
+
+FindingKind = Literal["warning", "stop", "reject"]
 
 
 class Others:
@@ -59,6 +63,8 @@ class Finding:
     count: pl.LazyFrame
     message: Callable[[int], str]
     rows: "Callable[[], Table] | None" = None  # those that it counts
+    kind: FindingKind = "warning"
+    figure: str = ""  # its name in a job's accounts, if it belongs there
 
 
 @dataclass(frozen=True)
@@ -155,7 +161,7 @@ class Table:
     def adopt(self, other: "Table") -> tuple["Table", "Table"]:
         """This table and another, with no column id in common, now or after steps on this one."""
         ids = {column.id: f"c{self.ids_used + offset}" for offset, column in enumerate(other.columns)}
-        frame = other.frame.select(*ORIGIN, *(pl.col(old).alias(new) for old, new in ids.items()))
+        frame = other.frame.select(*ORIGIN, CARRIED, *(pl.col(old).alias(new) for old, new in ids.items()))
         columns = tuple(Column(c.name, ids[c.id], c.cells.at(pl.col(ids[c.id]))) for c in other.columns)
         return replace(self, ids_used=self.ids_used + len(ids)), Table(frame, columns, self.context)
 
@@ -179,7 +185,9 @@ class Table:
         if len(columns) > MOST_COLUMNS:
             raise PrepworkError(f"this would make {len(columns):,} columns, and the limit is {MOST_COLUMNS:,}.")
         internal = [*ORIGIN, PLACE] if self.numbered else ORIGIN
-        return replace(self, frame=self.frame.select(*internal, *(column.id for column in columns)), columns=columns)
+        return replace(
+            self, frame=self.frame.select(*internal, CARRIED, *(column.id for column in columns)), columns=columns
+        )
 
     def rebuild(self, new: Mapping[str, Cells]) -> "Table":
         """These columns in place of all others."""
@@ -258,9 +266,11 @@ class Table:
     def note(self, message: str) -> "Table":
         return replace(self, findings=(*self.findings, Finding(pl.LazyFrame({"always": [1]}), lambda _: message)))
 
-    def warn(self, rows: pl.Expr, message: Callable[[int], str]) -> "Table":
+    def warn(self, rows: pl.Expr, message: Callable[[int], str], figure: str = "") -> "Table":
         """Report how many rows the condition holds for, if any."""
-        finding = Finding(self.frame.select(rows.sum()), message, (lambda: self.filter(rows)) if self.columns else None)
+        finding = Finding(
+            self.frame.select(rows.sum()), message, (lambda: self.filter(rows)) if self.columns else None, figure=figure
+        )
         return replace(self, findings=(*self.findings, finding))
 
 

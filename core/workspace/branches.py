@@ -19,7 +19,7 @@ from .parts import Parts
 __all__ = ["Batch", "Branches", "Standing"]
 
 Condition = Literal[
-    "up to date", "out of date", "not run yet", "running", "new data waiting", "failed", "target deleted"
+    "up to date", "out of date", "not run yet", "running", "new data waiting", "failed", "held", "target deleted"
 ]
 
 
@@ -104,6 +104,8 @@ class Branches:
             condition = "target deleted"
         elif job and (job.active or job.status == Status.FAILED):
             condition = "running" if job.active else "failed"
+        elif job and job.status == Status.HELD:
+            condition = "held"
         elif not branch or not branch.versions:
             condition = "not run yet"
         elif self._published(session, branch) != (_meaning(current), target.id):

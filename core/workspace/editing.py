@@ -161,6 +161,8 @@ class Editing:
             "delete": lambda: self.editor.delete(index),
         }
         changes[action]()
+        if self.form or self.examples:  # it was about the recipe as it stood
+            self.close()
         self._shown = None
 
     def _enter(self, chosen: int) -> None:

@@ -1,6 +1,6 @@
 """Editing one recipe. Every change is saved at once, as a new version."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, replace
 
 from sqlmodel import Session
@@ -174,6 +174,15 @@ class Editor:
         entry = Entry(_as_step(step))
         self._change(lambda entries: entries.insert(len(entries) if at is None else at, entry), entry, datasets)
         return entry.id
+
+    def add_all(self, steps: Sequence[Step], at: int) -> None:
+        """As one change. They must not name other datasets."""
+        self._settle_types()
+
+        def change(entries: list[Entry]) -> None:
+            entries[at:at] = [Entry(_as_step(step)) for step in steps]
+
+        self._change(change)
 
     def replace(self, index: int, step: Step | str, datasets: Chosen = _NONE) -> None:
         self.preview(step, index, datasets)

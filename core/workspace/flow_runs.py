@@ -3,10 +3,9 @@
 from pathlib import Path
 
 from ..engine.lineage import Batches, Lineage
-from ..engine.runs import Progress, Report, Run, silent
-from ..engine.staging import Staging
+from ..engine.runs import Progress, Report, silent
 from ..errors import PrepworkError
-from ..jobs.home import Home, local_user
+from ..jobs.home import Home
 from ..matching import did_you_mean
 from ..recipes.flow_file import FlowFile
 from ..recipes.recipe import Recipe
@@ -16,6 +15,7 @@ from ..storage.options import ReadOptions
 from ..storage.outputs import Output
 from ..storage.source import Source, place_of
 from ..variables import Given, check_known, checked, in_path
+from .guarded_runs import publish_unless_drifted
 from .standalone import PathLike, source_of
 
 
@@ -100,9 +100,13 @@ def run_flow_file(
     out: PathLike = ".",
     *,
     variables: Given = None,
+    accept: bool = False,
     progress: Progress = silent,
 ) -> dict[Path | str, Report]:
-    """Write each output of a flow file, its files under `out`. Its sources are under `data`, by default beside it."""
+    """Write each output of a flow file, its files under `out`. Its sources are under `data`, by default beside it.
+
+    Drift since its last run with the same data and outputs holds them all, unless `accept` is given.
+    """
     file, folder, home = FlowFile.read(Path(path)), Path(out).resolve(), Home.at()
     resolved = Resolved(file, Path(data or Path(path).parent), home, variables)
     wanted = [
@@ -112,13 +116,13 @@ def run_flow_file(
     ]
     if not wanted or len({str(output) for _, output in wanted}) < len(wanted):
         raise PrepworkError(f"{path} must name at least one output, and none twice.")
-    for _, output in wanted:
+    for name, output in wanted:
         if output.is_local:
             Path(output.path).parent.mkdir(parents=True, exist_ok=True)
-        outputs.check(output, resolved.sources.values(), home.connections)
-    staging = Staging(home.staged)
-    runs = {output: Run(resolved.lineage([name]), staging, progress, local_user()) for name, output in wanted}
-    return {Path(o.path) if o.is_local else str(o): run.write(o, home.connections) for o, run in runs.items()}
+        outputs.check(output, resolved.sources.values(), home.connections, rejects=resolved.lineage([name]).has_rejects)
+    targets = {output: resolved.lineage([name]) for name, output in wanted}
+    reports = publish_unless_drifted(targets, home, place_of(data or Path(path).parent), progress, accept=accept)
+    return {Path(output.path) if output.is_local else str(output): report for output, report in reports.items()}
 
 
 def _under(folder: Path, output: Output) -> Output:

@@ -4,8 +4,8 @@ from collections.abc import Sequence
 from typing import Any
 
 from ..errors import PrepworkError
-from ..insight.conditions import pinpoint
 from ..insight.effect import Effect
+from ..insight.pinpointing import NO_WAY_TO_NAME, pinpoint
 from ..steps import Step
 from ..steps.correct import Correct
 from ..steps.hide import Show
@@ -25,6 +25,8 @@ class Gestures:
         """`of` names the sample that was in sight. A second click on a button must not act on the next one."""
         if of == self._editing.sample.key or action == "search":
             getattr(self, f"_{action}")(**given)
+        elif action in ("write", "rename", "move", "menu"):
+            raise PrepworkError("The data changed just then, so this was not done. Try it again.")
 
     def _select(self, columns: Sequence[str] = (), spans: Sequence[Sequence[int]] = (), **more: Any) -> None:
         more = {name: tuple(value) if isinstance(value, list) else value for name, value in more.items()}
@@ -84,10 +86,8 @@ class Gestures:
         if self._editing.examples:
             self._editing.examples.give(row, text or "")
         elif (old := self._pointing.view.texts(column)[row] or "") != text:
-            if not (where := pinpoint(self._pointing.view.table, row)):
-                raise PrepworkError(
-                    "No step can tell this row from one that is just like it. Remove or number the repeats first."
-                )
+            if not (where := pinpoint(self._pointing.view, [row])):
+                raise PrepworkError(NO_WAY_TO_NAME)
             step = Correct(col=column, from_=old, to=old if text is None else text, row=where)
             (self._editing.restart_from if text is None else self._editing.save)(step)
 

@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from contextlib import nullcontext
 from pathlib import Path
 
+import polars as pl
 from sqlalchemy.orm import aliased
 from sqlmodel import Session, col, func, select
 
@@ -30,6 +31,7 @@ from ..variables import Given, check_known, checked
 from .branches import queue_tasks, task_entries
 from .flows import Flows, datasets_of
 from .parts import Parts
+from .proofs import Proofs
 
 __all__ = ["Format", "Job", "Jobs", "Status", "Task"]
 
@@ -49,20 +51,20 @@ class Jobs:
         """Queue a run of the recipe as it stands now, after its Branch Outs as they were last published."""
         return self._submit(dataset_id, variables)[-1]
 
-    def submit_flow(self, flow_id: int, variables: Given = None) -> list[Job]:
+    def submit_flow(self, flow_id: int, variables: Given = None, *, exports: bool = False) -> list[Job]:
         """Queue its Branch Outs in order, then a run of each dataset that no other in it reads."""
         with self._parts.catalog.writing() as session:
             wrangled = [dataset.id for dataset in datasets_of(session, flow_id) if dataset.input_id]
             if not wrangled:
                 raise PrepworkError("This flow has no recipe to run.")
-            return self._queue(session, wrangled, [dataset.id for dataset in results_of(session, flow_id)], variables)
+            return self._queue(
+                session, wrangled, [dataset.id for dataset in results_of(session, flow_id)], variables, exports
+            )
 
-    def submit_named(self, path: str, variables: Given = None) -> list[Job]:
-        """For `FLOW` or `FLOW/DATASET`."""
+    def submit_named(self, path: str, variables: Given = None, *, exports: bool = False) -> list[Job]:
+        """For `FLOW` or `FLOW/DATASET`. With `exports`, the caller is to publish the results, so drift holds them."""
         named = Flows(self._parts).named(path)
-        return (
-            self._submit(named.id, variables) if isinstance(named, Dataset) else self.submit_flow(named.id, variables)
-        )
+        return (self._submit if isinstance(named, Dataset) else self.submit_flow)(named.id, variables, exports=exports)
 
     def run(self, dataset_id: int, progress: Progress = silent, *, variables: Given = None) -> Job:
         """Submit, and wait."""
@@ -85,7 +87,7 @@ class Jobs:
                     self.cancel(job.id)
         return ended
 
-    def _submit(self, dataset_id: int, variables: Given) -> list[Job]:
+    def _submit(self, dataset_id: int, variables: Given, *, exports: bool = False) -> list[Job]:
         lineage = self._parts.lineage(dataset_id)
         # With other values it may well work where the sample does not.
         if not variables and (broken := self._parts.samples.after(lineage)[1]):
@@ -93,16 +95,20 @@ class Jobs:
         with self._parts.catalog.writing() as session:
             if fetch(session, Dataset, dataset_id).kind != DatasetKind.WRANGLED:
                 raise PrepworkError("Only a wrangled dataset has a recipe to run. Add this one to a flow first.")
-            return self._queue(session, [dataset_id], [dataset_id], variables)
+            return self._queue(session, [dataset_id], [dataset_id], variables, exports)
 
-    def _queue(self, session: Session, with_tasks: list[int], to_run: list[int], variables: Given) -> list[Job]:
+    def _queue(
+        self, session: Session, with_tasks: list[int], to_run: list[int], variables: Given, exports: bool
+    ) -> list[Job]:
         entries = {id: task_entries(session, id) for id in with_tasks}
         jobs, lineages = (
             queue_tasks(self._parts, session, entries, publish_edits=False),
             Lineages(session, self._parts.home),
         )
         for id in to_run:
-            orders = {"versions": lineages.versions(lineages.of(id))}
+            orders: dict[str, object] = {"versions": lineages.versions(lineages.of(id))} | (
+                {"exports": True} if exports else {}
+            )
             jobs.append(added(session, Job(dataset_id=id, orders=orders, created_by=self._parts.user)))
         if given := checked(variables or {}):
             check_known(
@@ -162,18 +168,23 @@ class Jobs:
     # Results
 
     def profile(self, job_id: int) -> list[tuple[Quality, Distribution]]:
-        return self._results(job_id).profile()
+        return self._results(job_id, to_look_at=True).profile()
 
     def flagged(self, job_id: int, warning: str) -> View:
         """The rows that one of its warnings counts. The recipe is run again up to there."""
-        job = self.get(job_id)
-        with self._parts.catalog.reading() as session:
-            lineage = Lineages(session, self._parts.home, job.orders["versions"], job=job).of(job.dataset_id)
-        return Run(lineage, self._parts.staging, user=job.created_by).flagged(warning)
+        return Proofs(self._parts).again(job_id, Run).flagged(warning)
 
-    def head(self, job_id: int, rows: int = 1000) -> View:
-        table = self._results(job_id).table()
-        return View(table.with_rows(table.frame.head(rows)))
+    def head(self, job_id: int, rows: int = 1000, start: int = 0) -> View:
+        table = self._results(job_id, to_look_at=True).table()
+        return View(table.with_rows(table.frame.slice(start, rows)))
+
+    def rejects(self, job_id: int) -> int | None:
+        """How many rows its rules set aside; None if it has no such rule."""
+        rejects = self._results(job_id, to_look_at=True).rejects
+        return rejects.table().frame.select(pl.len()).collect().item() if rejects.rows.exists() else None
+
+    def download_rejects(self, job_id: int, format: Format) -> tuple[Path, str]:
+        return self._results(job_id, to_look_at=True).rejects.download(format), f"job-{job_id}.rejects.csv"
 
     def download(self, job_id: int, format: Format) -> tuple[Path, str]:
         """The result as a file inside the workspace, and the name to offer it under."""
@@ -183,18 +194,24 @@ class Jobs:
 
     def export(self, job_id: int, path: PathLike) -> Path:
         """Write the result in the format that the file's name says."""
-        output, connections = Output(path=place_of(path)), self._parts.home.connections
-        with self._parts.catalog.reading() as session:
-            sources = all_sources(session, self._parts.home)
-        outputs.check(output, sources, connections)
-        with outputs.drafting(output, connections) as draft:
-            shutil.copyfile(self.download(job_id, output.format)[0], draft)
+        output = Output(path=place_of(path))
+        self._export(self.download(job_id, output.format)[0], output)
         return Path(path)
+
+    def _export(self, file: Path, output: Output | None) -> None:
+        assert output
+        with self._parts.catalog.reading() as session:
+            outputs.check(output, all_sources(session, self._parts.home), self._parts.home.connections)
+        with outputs.drafting(output, self._parts.home.connections) as draft:
+            shutil.copyfile(file, draft)
 
     def export_into(self, job_id: int, folder: Path) -> Path:
         """As CSV, named after the dataset."""
         folder.mkdir(parents=True, exist_ok=True)
-        return self.export(job_id, folder / self.download(job_id, "csv")[1])
+        path = self.export(job_id, folder / self.download(job_id, "csv")[1])
+        if self.rejects(job_id) is not None:
+            self._export(self.download_rejects(job_id, "csv")[0], Output(path=place_of(path)).for_rejects)
+        return path
 
     def excel_is_ready(self, job_id: int) -> bool:
         """Whether `download` can give a workbook at once. A large one takes minutes: see `prepare_excel`."""
@@ -213,8 +230,9 @@ class Jobs:
         with self._parts.catalog.reading() as session:
             return session.exec(exports.order_by(col(Job.id).desc())).first()
 
-    def _results(self, job_id: int) -> Results:
+    def _results(self, job_id: int, *, to_look_at: bool = False) -> Results:
         job = self.get(job_id)
-        if not job.has_result:
-            raise PrepworkError(f"Job {job_id} has no result: it is {job.status}.")
+        if not (job.has_rows if to_look_at else job.has_result):
+            why = "was deleted for its age" if job.pruned else f"is {job.status}"
+            raise PrepworkError(f"Job {job_id} has no result: it {why}.")
         return Results(self._parts.home.job(job_id))

@@ -65,7 +65,7 @@ def apply(
     target = Output(path=place_of(output)) if isinstance(output, str | os.PathLike) else output
     if isinstance(target, Output):  # refuse before the work, not after
         target = target.resolved(values)
-        outputs.check(target, lineage.sources, home.connections)
+        outputs.check(target, lineage.sources, home.connections, rejects=lineage.has_rejects)
     run = Run(lineage, Staging(home.staged), progress, local_user())
     tasks = (entry.step for entry in lineage.recipe.entries if entry.enabled and isinstance(entry.step, BranchOut))
     idle = [f"{step.summary()}: this does nothing outside a flow." for step in tasks]

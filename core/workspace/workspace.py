@@ -18,6 +18,8 @@ from .flows import Flow, Flows
 from .jobs import Jobs
 from .outputs import Outputs
 from .parts import Parts, checked_name
+from .proofs import Proofs
+from .reviews import Reviews
 from .sources import Sources
 from .standalone import PathLike, ReadOptions
 from .wizard import Wizard
@@ -36,6 +38,8 @@ class Workspace:
         self.datasets = Datasets(self._parts)
         self.flows = Flows(self._parts)
         self.jobs = Jobs(self._parts)
+        self.proofs = Proofs(self._parts)
+        self.reviews = Reviews(self._parts)
         self.outputs = Outputs(self._parts)
         self.connections = Connecting.of_workspace(home.root)
         self.branches = Branches(self._parts)

@@ -3,7 +3,7 @@ export default function ({ data, parentElement, setTriggerValue }) {
   const root = parentElement.querySelector(".root")
   const send = (action, more) => setTriggerValue("event", stamped({ action, of: data.of, ...more }))
   const button = (classes, label, name, action, index) => {
-    const onclick = (event) => (event.stopPropagation(), send(action, { index }))
+    const onclick = (event) => (event.stopPropagation(), event.detail <= 1 && send(action, { index }))
     return h("button", { class: `small ${classes}`, "aria-label": `${label}: ${name}`, onclick }, label)
   }
 

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from typing import Any
 
+from core.insight.pinpointing import NO_WAY_TO_NAME
 from core.steps import Step
 from core.wording import counted
 from core.workspace.editing import Editing
@@ -16,13 +17,15 @@ _cards = component("cards")
 def suggestions(editing: Editing, preview: Preview | None, on_event: Handler) -> None:
     pointing, selection = editing.pointing, editing.pointing.selection
     assert selection
-    hint = "Select the like in another cell to sharpen these." * (len(selection.spans) == 1)
+    hint = "To sharpen these, select the same part of another cell." * (len(selection.spans) == 1)
+    if selection.rows and not any(card.idea.title.startswith("Delete th") for card in pointing.cards):
+        hint = NO_WAY_TO_NAME
     data = {
         "heading": selection.in_words(pointing.view),
         "cards": [{"title": c.idea.title, "detail": c.idea.step.summary(), "extent": c.extent} for c in pointing.cards],
         "more": pointing.has_more,
         "columns": selection.columns,
-        "hint": hint if pointing.cards else "No step suggests itself. Search for one above.",
+        "hint": hint if pointing.cards or hint else "No step suggests itself. Search for one above.",
     }
     _draw("cards", editing, [card.idea.step for card in pointing.cards], data, preview, on_event)
 

@@ -7,6 +7,7 @@ import plotly.graph_objects as go
 
 from core.insight.bars import Distribution
 from core.insight.quality import Quality
+from core.workspace.proofs import ADDED, REMOVED, Account
 
 _COLOURS = {"valid": "#2a9d8f", "mismatched": "#d6453d", "missing": "#8a979d"}
 CONFIG = {"displayModeBar": False}
@@ -17,9 +18,9 @@ def _label(text: str, longest: int) -> str:
     return html.escape(text if len(text) <= longest else text[: longest - 1] + "…", quote=False)
 
 
-def _rows_of_bars(figure: go.Figure, labels: Sequence[str]) -> None:
+def _rows_of_bars(figure: go.Figure, labels: Sequence[str], longest: int = 22) -> None:
     """By position, since labels may repeat once they are shortened, or look like numbers."""
-    ticks = [_label(label, 22) for label in labels]
+    ticks = [_label(label, longest) for label in labels]
     figure.update_yaxes(tickvals=list(range(len(labels))), ticktext=ticks, autorange="reversed", showgrid=False)
 
 
@@ -68,3 +69,29 @@ def distribution_chart(spread: Distribution, of: int | None = None) -> go.Figure
             figure.update_traces(text=shares, textposition="auto", textangle=0).update_xaxes(visible=False)
             return _finished(figure, 10 + 24 * len(shares))
     return _finished(figure, 200)
+
+
+def waterfall_chart(account: Account) -> go.Figure:
+    """From the rows that were read to those of the result, with a bar for each removal and each addition."""
+    inputs = account.inputs if len(account.inputs) <= 8 else [("All sources", sum(rows for _, rows in account.inputs))]
+    bars = [(name, rows, "relative") for name, rows in inputs]
+    for step in account.steps:
+        moves = (-step.figures[REMOVED], step.figures[ADDED])
+        bars += [(f"{step.number}. {step.summary}", rows, "relative") for rows in moves if rows]
+    labels, counts, measures = zip(*bars, ("Result", account.rows_out, "total"), strict=True)
+    colours = {"increasing": "#2882e6", "decreasing": _COLOURS["mismatched"], "totals": _COLOURS["valid"]}
+    figure = go.Figure(
+        go.Waterfall(
+            x=counts,
+            measure=measures,
+            orientation="h",
+            text=[f"{rows:,}" for rows in counts],
+            textposition="auto",
+            textangle=0,
+            hoverinfo="skip",
+            connector_line={"color": _COLOURS["missing"], "width": 1},
+            **{f"{part}_marker_color": colour for part, colour in colours.items()},
+        )
+    )
+    _rows_of_bars(figure, labels, longest=48)
+    return _finished(figure, 40 + 30 * len(labels))

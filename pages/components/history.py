@@ -5,7 +5,7 @@ import streamlit as st
 from core.workspace.editing import Editing
 from core.workspace.history import Line
 
-from .shell import local_time, plain, showing_errors, toast
+from .shell import link, local_time, plain, showing_errors, toast
 
 _LOOKS = {"same": ":gray[{}]", "added": ":green-background[**+** {}]", "removed": ":red-background[**−** {}]"}
 _PAGE = 50
@@ -42,7 +42,10 @@ def history(editing: Editing) -> None:
                 lambda id: f"Version {by_id[id].number}" + " (current)" * by_id[id].is_current,
             )
             restore = st.button(f"Restore version {chosen.number}", type="primary", disabled=chosen.is_current)
-        with st.container(height=350, border=False):
+        link(
+            "compare", "Compare their results, row by row", "difference", a=f"version:{chosen.id}", b=f"version:{other}"
+        )
+        with st.container(height=310, border=False):
             _differences(editing.editor.history.compare(chosen.id, other))
     if restore:
         with showing_errors():

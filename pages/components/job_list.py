@@ -13,6 +13,7 @@ _STATUS = {
     Status.QUEUED: Cell("Queued", icon="schedule"),
     Status.RUNNING: Cell("Running", icon="autorenew"),
     Status.DONE: Cell("Done", icon="check_circle", tone="good"),
+    Status.HELD: Cell("Held", icon="pause_circle", tone="waiting"),
     Status.FAILED: Cell("Failed", icon="error", tone="bad"),
     Status.CANCELLED: Cell("Cancelled", icon="cancel"),
 }

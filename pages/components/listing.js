@@ -8,14 +8,14 @@ export default function ({ data, parentElement, setTriggerValue }) {
     return h("th", { "aria-sort": order }, sort ? h("button", { onclick: () => send({ sort }) }, label) : label)
   }
 
-  function cell({ text, link, icon: name, note, tone }) {
+  function cell({ text, link, action, icon: name, note, tone }) {
     // A plain click stays inside the app; any other opens a tab, as a link does.
     const onclick = (event) => {
       if (event.ctrlKey || event.metaKey || event.shiftKey) return
       event.preventDefault()
-      send({ link })
+      send(link ? { link } : { action })
     }
-    const content = link ? h("a", { href: link, onclick }, text) : h("span", {}, text)
+    const content = link || action ? h("a", { href: link ?? "#", onclick }, text) : h("span", {}, text)
     return h("td", { class: tone }, name && icon(name), content, note && h("small", { class: "muted" }, note))
   }
 

@@ -21,9 +21,10 @@ def page_of(kind: DatasetKind) -> str:
 class Cell:
     text: str
     link: str | None = None
+    action: str | None = None  # in place of a link
     icon: str | None = None
     note: str | None = None
-    tone: Literal["good", "bad"] | None = None
+    tone: Literal["good", "bad", "waiting"] | None = None
 
 
 def listing(
@@ -35,7 +36,7 @@ def listing(
     sort_by: str | None = None,
     descending: bool = False,
 ) -> str | None:
-    """Returns the sort key of a heading that was just clicked."""
+    """Returns the sort key of a heading, or the action of a cell, that was just clicked."""
     data = {
         "label": label,
         "headings": [{"title": title, "sort": (sorts or {}).get(title)} for title in headings],
@@ -46,4 +47,4 @@ def listing(
     event = _listing(key=f"listing-{label}", data=data, on_event_change=lambda: None).event or {}
     if "link" in event:
         follow(event["link"])
-    return event.get("sort")
+    return event.get("sort") or event.get("action")

@@ -51,6 +51,8 @@ def task_event(editing: Editing) -> None:
     with toasting_errors():
         if event["action"] == "publish":
             branches.publish(dataset_id, entry_id)
+        elif event["action"] == "review" and (job := branches.standings(dataset_id)[entry_id].job):
+            go("jobs", id=job.id)
         elif event["action"] == "open" and (target := branches.standings(dataset_id)[entry_id].target):
             go("dataset_details", id=target.id)
         elif event["action"] == "delete" and (batches := branches.batches_made_by(dataset_id, entry_id)):

@@ -14,8 +14,14 @@ export default function ({ data, parentElement, setTriggerValue }) {
       class: [...classes, shown && "shown", index + 1 > data.shown && "later"].filter(Boolean).join(" "),
       "aria-current": shown && "step",
       draggable: index >= 0 && "true",
-      onclick: () => send("show", index + 1),
-      ondblclick: () => index >= 0 && send("edit", index),
+      // The second click of two may land on a step that has only just come here.
+      onclick: ({ detail }) => {
+        if (detail <= 1) send("show", index + 1)
+        else if (index >= 0 && root.clicked === index) send("edit", index)
+        root.clicked = detail <= 1 ? index : null
+        clearTimeout(root.forget)
+        root.forget = setTimeout(() => (root.clicked = null), 700)
+      },
       ondragstart: (event) => event.dataTransfer.setData("step", index),
       ondragover: (event) => event.preventDefault(),
       ondrop: (event) => event.dataTransfer.getData("step") && send("move", +event.dataTransfer.getData("step"), index),
@@ -23,12 +29,13 @@ export default function ({ data, parentElement, setTriggerValue }) {
     return h("li", properties, h("span", { class: "number" }, index < 0 ? icon("description") : index + 1), label, ...rest)
   }
 
-  function taskNote({ condition, why, publish, target, link }, index) {
+  function taskNote({ condition, why, publish, review, target, link }, index) {
     return h(
       "div",
       { class: "task" },
       h("span", { class: `condition ${condition.toLowerCase().replaceAll(" ", "-")}` }, condition),
       publish && h("button", { class: "publish", onclick: only("publish", index) }, publish),
+      review && h("a", { href: review, onclick: only("review", index) }, "Review"),
       link && h("a", { href: link, onclick: only("open", index) }, `Open ${target}`),
       why && h("div", { class: "error" }, why),
     )
@@ -54,7 +61,7 @@ export default function ({ data, parentElement, setTriggerValue }) {
       iconButton(enabled ? "block" : "check_circle", `${enabled ? "Disable" : "Enable"} step ${n}`, () =>
         send(enabled ? "disable" : "enable", index),
       ),
-      iconButton("delete", `Delete step ${n}`, () => send("delete", index)),
+      iconButton("delete", `Delete step ${n}`, ({ detail }) => detail <= 1 && send("delete", index)),
     )
     const label = h("div", { class: "label" }, h("button", { class: "summary", title: text }, summary), notes.flat())
     return row(index, [!enabled && "disabled", error && "broken"], label, actions)

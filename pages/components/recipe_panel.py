@@ -38,6 +38,7 @@ def _task(standing: Standing) -> dict[str, object]:
         "condition": standing.condition.capitalize(),
         "why": job.message.partition("\n")[0] if job and standing.condition == "failed" else None,
         "publish": standing.can_publish and ("Publish edits" if standing.condition == "out of date" else "Publish"),
+        "review": job and standing.condition == "held" and href("jobs", id=job.id),
         "target": target and target.name,
         "link": target and href("dataset_details", id=target.id),
     }

@@ -78,7 +78,7 @@ def sample_line(editing: Editing, state: State, shown: Sample, *, is_preview: bo
             ):
                 _choose(sampler, editing.sample.names, position, is_drawn=bool(standing.sampling))
         if notes := [*shown.doubts.values(), *shown.facts.notes]:
-            label = f":orange[{counted(len(notes), 'thing')} to check]"
+            label = f":orange[{counted(len(notes), 'note')} on the source]"
             with st.popover(label, icon=":material/warning:", type="tertiary"):
                 show_warnings(notes, most=8)
 

@@ -14,7 +14,7 @@ const icon = (name) => h("i", { "data-icon": name, "aria-hidden": "true" })
 function iconButton(name, label, action, disabled = false) {
   const onclick = (event) => {
     event.stopPropagation()
-    action()
+    action(event)
   }
   return h("button", { class: "icon", title: label, "aria-label": label, disabled, onclick }, icon(name))
 }

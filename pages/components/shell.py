@@ -11,6 +11,7 @@ from urllib.parse import parse_qsl, urlencode
 from zoneinfo import ZoneInfo
 
 import streamlit as st
+from streamlit.delta_generator import DeltaGenerator
 
 from core.errors import NotFoundError, PrepworkError, explain
 
@@ -87,6 +88,15 @@ def show_warnings(warnings: Iterable[str], most: int = 3) -> None:
     if rest := warnings[len(shown) :]:
         with st.expander(f"{len(rest)} more warnings", icon=":material/warning:"):
             st.text("\n".join(rest))
+
+
+def empty_state(title: str, text: str) -> DeltaGenerator:
+    """Returns the place for its buttons."""
+    st.space("large")
+    with st.container(horizontal_alignment="center"):
+        st.header(title, anchor=False, text_alignment="center")
+        st.markdown(text, text_alignment="center", width=560)
+        return st.container(horizontal=True, horizontal_alignment="center")
 
 
 def page(name: str) -> Path:

@@ -1,6 +1,6 @@
 """A source as it will be read, with the choices that can change that."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from contextlib import suppress
 
 import streamlit as st
@@ -36,7 +36,9 @@ def source_preview(files: Sequence[str], start: ReadOptions, key: str, *, fixed:
     return options
 
 
-def show_sample(sample: Sample, key: str, survey: Survey | None = None) -> None:
+def show_sample(
+    sample: Sample, key: str, survey: Survey | None = None, on_trace: Callable[[int, str], None] | None = None
+) -> None:
     show_warnings([*sample.facts.notes, *sample.doubts.values()])
-    grid(Sheet(sample.view, doubts=sample.doubts), key, version=sample.key)
+    grid(Sheet(sample.view, doubts=sample.doubts), key, version=sample.key, on_trace=on_trace)
     st.caption(sample.caption(survey))

@@ -74,13 +74,13 @@ def test_forms_with_columns_patterns_and_lists(user, editor):
 def test_a_doubtful_date_is_settled_from_its_header(user, wrangled):
     editor = wrangled("due,n\n01/02/2026,1\n")
     user.open(f"transformer?id={editor.id}")
-    user.sees("1 thing to check")
+    user.sees("1 note on the source")
     user.click("Type of due: Text")
     user.choose("Type", "Date/time")
     user.choose("Format", "MM/dd/yyyy")
     user.click("Add step")
     user.has_steps("Read due as Date/time (MM/dd/yyyy)")
-    expect(user.page.get_by_text("1 thing to check")).to_have_count(0)
+    expect(user.page.get_by_text("1 note on the source")).to_have_count(0)
 
 
 def test_a_stale_window_cannot_overwrite_another(user, editor, chromium):

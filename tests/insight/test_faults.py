@@ -6,6 +6,10 @@ MESSY = {
     "Stray spaces in x": ([" a", "b\u00a0", "c"], ["a", "b", "c"]),
     "Mixed letter case in x": (["Oslo", "OSLO", "oslo", "Lima"], ["Oslo", "Oslo", "Oslo", "Lima"]),
     "Mixed letter case in x ": (["McKay", "McKay", "mckay", "USA"], ["McKay", "McKay", "McKay", "USA"]),
+    "Mixed letter case in x  ": (
+        ["Sales", "Sales", "sales", "HR", "Legal"],
+        ["Sales", "Sales", "Sales", "HR", "Legal"],
+    ),
     "Placeholders in x": (["1", "N/A", "-", "4", "5"], ["1", None, None, "4", "5"]),
     "Near-duplicate spellings in x": ([*["Bicycle"] * 5, "Bycycle", "Car"], [*["Bicycle"] * 6, "Car"]),
     "Mixed date formats in x": (

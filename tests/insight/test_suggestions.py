@@ -81,3 +81,21 @@ def test_any_selection_gives_cards_that_survive_as_text_and_do_what_they_showed(
 
 
 NUMBERS = count()
+
+
+def test_rows_of_a_sample_are_named_so_that_a_job_meets_no_others(wrangled, workspace, work):
+    editor = wrangled({"region": ["N"] * 15_000 + ["S"] * 5_000, "day": [n % 7 for n in range(20_000)]})
+    editor.sampler.draw("random")
+    work(workspace)
+    cards = suggest(editor.state().end.view, Selection(rows=tuple(range(13))))
+    editor.add(next(card.idea.step for card in cards if card.idea.title == "Delete these rows"))
+    workspace.jobs.submit(editor.id)
+    assert work(workspace)[0].rows_out == 20_000 - 13
+
+    editor.add("aggregate value: COUNT() group: region, day")
+    assert "Delete this row" not in [card.idea.title for card in suggest(editor.state().end.view, Selection(rows=(1,)))]
+
+
+def test_a_row_is_offered_as_the_header_only_if_the_step_would_take_that_one(view):
+    sample = view("a,b,c\nx,y,z\n", "unpivot col: b, c")
+    assert not any("header" in card.idea.title for card in suggest(sample, Selection(rows=(1,))))

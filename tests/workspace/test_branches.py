@@ -306,7 +306,10 @@ def test_changed_columns_are_reported_and_an_omitted_one_cannot_slip_in(workspac
     file("n,ssn,k\n1,x,a\n")
     assert rerun(editor)[0].message.startswith("The data has not changed")
     file("k,m,ssn\nb,1,x\n")
-    assert [warning[-2] for warning in rerun(editor)[0].warnings] == ["m", "n"]
+    held = rerun(editor)[0]
+    assert held.warnings == ['In the source of "input": Seemingly renamed: "n" to "m".']
+    [accepted] = workspace.jobs.wait([workspace.reviews.accept(held.id)])
+    assert [warning[-2] for warning in accepted.warnings[1:]] == ["m", "n"]
     file("k,m,social\nc,1,x\n")
     with pytest.raises(PrepworkError, match='no column "ssn"'):
         workspace.jobs.wait(workspace.branches.refresh(1))

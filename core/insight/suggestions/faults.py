@@ -133,17 +133,18 @@ def _mixed_case(profile: Profile, counts: pl.DataFrame) -> Iterator[Fault]:
     ]
     names = values.filter(_TEXT.str.contains(r"^[\p{L}'.-]{2,}(?: [\p{L}'.&-]+){0,3}$"))
     in_case = {case: names.filter(pl.col(case) == _TEXT)["text"] for case in _CASES}
-    is_motley = names.height > 3 and all(len(some) * 10 >= values.height for some in in_case.values())
+    has_acronyms = any(len(text) <= 4 for text in in_case["uppercase"])
+    is_motley = (
+        not has_acronyms and names.height > 3 and all(len(some) * 10 >= values.height for some in in_case.values())
+    )
     if not (twins or is_motley):
         return
     rows = values.select((_ROWS * (pl.col(case) == _TEXT)).sum().alias(case) for case in _CASES).row(0, named=True)
     case = max(_CASES, key=lambda case: rows[case] * (1.5 if case == "propercase" else 1))
     step: Step = TextFormat(col=(profile.name,), type=case)
     # One case for all would spoil a McAdam or a USA that is written in no other way.
-    usual = values.unique("lowercase", keep="first").filter(pl.col(case) != _TEXT)
-    has_twin = _TEXT.is_in([group[0] for group in twins])
-    is_plain = (pl.col("lowercase") == _TEXT) | (has_twin & pl.any_horizontal(pl.col(each) == _TEXT for each in _CASES))
-    if not is_motley and usual.filter(~is_plain).height:
+    is_own = (pl.col(case) == _TEXT).any().over("lowercase") | (pl.col("lowercase") == _TEXT).all().over("lowercase")
+    if not is_motley and values.filter(~is_own).height:
         step = Standardize(col=profile.name, mapping=tuple((text, group[0]) for group in twins for text in group[1:]))
     shown = twins[0] if twins else [some[0] for some in in_case.values()]
     yield Fault(f"Mixed letter case in {profile.name}", listed((f"“{text[:30]}”" for text in shown), most=4), step)

@@ -165,7 +165,7 @@ def _afters(pick: Picked) -> Iterator[Finder]:
             yield Finder(f"after {named(mark)}", score, after=Pattern(mark))
     if separator and 1 < (times := pick.left.count(separator)) <= _MOST_RUNS:
         counted_off = Pattern(f"^(?:.*?{Pattern(separator).regex}){{{times}}}", "regex")
-        yield Finder(f"after {named(separator)} number {times}", 0.05, after=counted_off)
+        yield Finder(f"after {times} times {named(separator)}", 0.05, after=counted_off)
 
 
 def _befores(pick: Picked) -> Iterator[Finder]:

@@ -104,9 +104,10 @@ def _number_ideas(profile: Profile) -> Iterator[Idea]:
         if "zip" in name.lower():
             yield Idea(0.84, "Read as zip codes", SetType(col=(name,), type=DataType(Kind.ZIP_CODE)))
         yield Idea(0.8, "Read as text", SetType(col=(name,), type=TEXT))
-    has_tails = _share(profile, r"\.\d{3,}$") >= 0.3
-    yield Idea(0.85 if has_tails else 0.3, "Round to 2 places", Set(col=(name,), value="ROUND($col, 2)"))
-    yield Idea(0.55, "Round to whole numbers", Set(col=(name,), value="ROUND($col)"))
+    for places, words, score in ((2, "2 places", 0.85), (0, "whole numbers", 0.55)):
+        if share := _share(profile, rf"[.,]\d{{{places + 1},}}\D*$"):
+            rounded = Set(col=(name,), value=f"ROUND($col, {places})")
+            yield Idea(score if share >= 0.3 else 0.3, f"Round to {words}", rounded)
     yield Idea(0.52, "Add it up", Aggregate(value=(f"SUM({own})",)))
     yield _computed(0.4, "Share of the total", f"{own} / SUM({own})", f"{name}_share")
 

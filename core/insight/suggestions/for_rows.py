@@ -18,7 +18,8 @@ from ...steps.set import Set
 from ...steps.settype import SetType
 from ...table import ROW, Kind
 from ...table.types import TEXT
-from ..conditions import Part, has_text, holds, in_part, pinpoint, type_literal
+from ..conditions import Part, has_text, holds, in_part, type_literal
+from ..pinpointing import pinpoint
 from ..profile import Profile
 from ..view import View
 from .faults import PLACEHOLDERS, column_faults, row_faults
@@ -26,7 +27,6 @@ from .ideas import Idea
 
 _SENTINEL = re.compile(r"-?9{2,}(\.9*)?|-1|1900-01-01|1970-01-01|9999-.*")
 _DRESSED_NUMBER = r"^[\s\p{Sc}A-Z-]*(\d+|\d{1,3}(,\d{3})+)(\.\d+)?\s*(\p{Sc}|\p{L}{2,})?\s*$"  # not 5k, <5 or (5)
-_MOST_PINPOINTED = 5
 _MOST_TESTED = 40
 
 
@@ -111,15 +111,13 @@ def row_ideas(view: View, positions: Sequence[int]) -> Iterator[Idea]:
     yield from _shared_value_ideas(view, positions)
     numbers, first = view.frame[ROW].gather(positions), [view.texts(name)[positions[0]] for name in view.table.names]
     is_block = positions[-1] - positions[0] == len(positions) - 1 and not numbers.has_nulls()
-    if is_block and positions[0] < 30 and len(positions) <= 3:
+    is_first = not view.frame[ROW].head(positions[0]).is_in(numbers.head(1).implode()).any()  # of its source row's
+    if is_block and is_first and positions[0] < 30 and len(positions) <= 3:
         is_wordy = sum(bool(text) and not re.search(r"^\W*\d|\d{3}", text) for text in first) >= 0.6 * len(first)
         header = Header(sourcerownumber=numbers[0] if positions[0] else None, rows=len(positions))
         yield Idea(0.95 if is_wordy else 0.3, f"Use {these} as the header", header)
-    if len(positions) <= _MOST_PINPOINTED and all(each := [pinpoint(view.table, place) for place in positions]):
-        yield from filters(" || ".join(map(str, each)), these, keep=0.4, delete=0.9)
-    elif is_block and numbers.is_sorted():
-        between = f"$sourcerownumber >= {numbers[0]} && $sourcerownumber <= {numbers[-1]}"
-        yield from filters(between, f"source rows {numbers[0]} to {numbers[-1]}", keep=0.4, delete=0.9)
+    if condition := pinpoint(view, positions):
+        yield from filters(condition, these, keep=0.4, delete=0.9)
 
 
 def _shared_value_ideas(view: View, positions: list[int]) -> Iterator[Idea]:

@@ -24,6 +24,7 @@ def grid(
     version: str = "",
     tools: Mapping[str, Any] | None = None,
     on_event: Handler | None = None,
+    on_trace: Callable[[int, str], None] | None = None,
 ) -> None:
     """When `version` changes, marked columns are brought into sight. `tools` make it the Transformer's grid."""
     sheet, state = shown if isinstance(shown, Sheet) else Sheet(shown), st.session_state
@@ -38,7 +39,9 @@ def grid(
         state[f"{key}-copied"] = {"id": uuid4().hex, "text": text}
 
     def act(event: dict[str, Any]) -> None:
-        if on_event:
+        if event["action"] == "trace" and on_trace:
+            on_trace(event["row"], event["column"])
+        elif on_event:
             on_event(event)
         st.rerun()
 
@@ -57,6 +60,7 @@ def grid(
         "window": window | {"row": row, "column": column},
         "span": {"rows": _ROWS, "columns": _COLUMNS, "characters": LONGEST_SHOWN},
         "tools": tools,
+        "traceable": on_trace is not None,
         "copied": state.pop(f"{key}-copied", None),
     }
     _grid(

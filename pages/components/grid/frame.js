@@ -73,8 +73,8 @@ function askForMore(grid, rows, columns) {
 }
 
 function build(root) {
-  const grid = { root, widths: new Map(), scrolled: new Map(), selection: {} }
-  grid.act = (action, more) => grid.send("event", stamped({ action, of: grid.data.tools.of, ...more }))
+  const grid = { root, widths: new Map(), scrolled: new Map(), selection: {}, unwritten: [] }
+  grid.act = (action, more) => grid.send("event", stamped({ action, of: grid.data.tools?.of, ...more }))
   grid.head = h("div", { class: "heads", role: "row" })
   grid.body = h("div")
   grid.cursorBox = h("div", { class: "cursor" })
@@ -100,6 +100,7 @@ export default function ({ data, parentElement, setTriggerValue }) {
   const grid = grids.get(root) ?? build(root)
   const before = grid.data
   Object.assign(grid, { data, send: setTriggerValue, askedAt: null, selection: data.tools?.selection ?? {} })
+  root.classList.toggle("traceable", data.traceable)
   root.classList.toggle("live", Boolean(data.tools))
   Object.assign(root.dataset, { version: data.version, of: data.tools?.of })
   grid.scroller.setAttribute("aria-rowcount", data.rows + 1)
@@ -112,7 +113,9 @@ export default function ({ data, parentElement, setTriggerValue }) {
   } else {
     drawTools(grid)
     redraw(grid)
+    writeNext(grid)
   }
+  if (data.tools?.examples && !before?.tools?.examples) setTimeout(() => document.querySelector(".st-key-side input")?.focus(), 50)
   grid.look = look
   const marked = data.columns.findIndex((column) => column.mark)
   if (before?.version !== data.version && marked >= 0) bringIntoSight(grid, marked)

@@ -60,8 +60,7 @@ function quality(grid, index) {
   })
   const rows = cells.valid + cells.mismatched + cells.missing
   const segment = (part) => h("button", { ...button(part), "aria-label": `${name}: ${part}`, style: `flex-grow:${cells[part]}` })
-  const word = (part) => (problems.length > 1 && part === "mismatched" ? "bad" : part)
-  const share = (part) => h("button", button(part), `${percent(cells[part], rows)} ${word(part)}`)
+  const share = (part) => h("button", button(part), `${percent(cells[part], rows)} ${part}`)
   return [h("div", { class: "bar" }, parts.map(segment)), h("div", { class: "shares" }, (problems.length ? problems : parts).map(share))]
 }
 

@@ -6,7 +6,7 @@ function cursorRange({ cursor }) {
 }
 
 function drawCursor(grid) {
-  grid.cursorBox.hidden = !grid.cursor
+  grid.cursorBox.hidden = grid.trace.disabled = !grid.cursor
   if (!grid.cursor) return
   const { rows, columns } = cursorRange(grid)
   const [left, right] = columns.map((index) => grid.edges[Math.min(index, grid.edges.length - 1)])
@@ -42,6 +42,7 @@ function onKey(grid, event) {
   }[event.key]
   if (event.key === "ContextMenu" || (event.altKey && event.key === "ArrowDown")) isActive(grid, column) && openMenu(grid, column)
   else if (move) moveCursor(grid, row + move[0], column + move[1], event.shiftKey)
+  else if (event.key === "t" && !control && grid.cursor && grid.data.traceable) traceCell(grid)
   else if (control && event.key === "c") copyCells(grid)
   else if (event.key === " " && control && isActive(grid, column)) keepingCursor(grid, () => selectColumn(grid, column, { ctrlKey: true }))
   else if (event.key === " " && event.shiftKey && grid.data.tools?.selectable) keepingCursor(grid, () => selectRow(grid, row, { ctrlKey: true }))
@@ -104,7 +105,20 @@ function editCell(grid) {
   if (text === undefined || !(tools?.examples ? name === tools.examples.column : isActive(grid, index))) return
   if ([...(text ?? "")].length > span.characters) return grid.act("write", { column: name, row: positionOf(grid, row), text: null })
   const position = positionOf(grid, row)
-  typeOver(grid, `Value of ${name}`, text ?? "", `top:${row * ROW}px;${place(grid, index)}`, (text) => grid.act("write", { column: name, row: position, text }))
+  typeOver(grid, `Value of ${name}`, text ?? "", `top:${row * ROW}px;${place(grid, index)}`, (text) => write(grid, { column: name, row: position, text }))
+}
+
+// Each correction makes a new sample, so a quick typist's next one waits until the last has been answered.
+function write(grid, cell) {
+  if (cell) grid.unwritten.push(cell)
+  if (grid.writing || !grid.unwritten.length) return
+  grid.act("write", grid.unwritten.shift())
+  grid.writing = setTimeout(() => writeNext(grid), 3000)
+}
+
+function writeNext(grid) {
+  grid.writing = clearTimeout(grid.writing)
+  write(grid)
 }
 
 function renameInPlace(grid, index) {

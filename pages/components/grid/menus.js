@@ -50,7 +50,7 @@ function findColumn(grid, button) {
 const SHORTCUTS = [
   ["/", "Search for a step"], ["Ctrl Z, Ctrl Y", "Undo, redo"], ["Arrows, Page keys, Home, End", "Move in the grid"],
   ["Shift + those", "Select cells"], ["Ctrl C", "Copy"], ["Enter, double click", "Correct the cell"],
-  ["Ctrl Space, Shift Space", "Select the column, the row"], ["Alt ↓", "The column's menu"],
+  ["Ctrl Space, Shift Space", "Select the column, the row"], ["Alt ↓", "The column's menu"], ["T", "Trace the cell"],
   ["1 to 9", "Preview that card"], ["Ctrl Enter", "Add the previewed card"], ["Esc", "Drop the preview, the selection"],
 ]
 
@@ -69,7 +69,14 @@ function buildTools(grid) {
   const find = h("button", { class: "tool", onclick: () => findColumn(grid, find) }, icon("view_column"), "Find a column")
   const keys = iconButton("keyboard", "Keyboard shortcuts", () => showShortcuts(grid, keys))
   grid.narrowing = h("span", { class: "narrowing" })
-  return h("div", { class: "tools" }, h("label", {}, icon("search"), grid.search), find, grid.narrowing, keys)
+  const hint = "Select a cell, and see where its value came from"
+  grid.trace = h("button", { class: "tool trace", title: hint, onclick: () => traceCell(grid) }, icon("route"), "Trace the cell")
+  return h("div", { class: "tools" }, h("label", {}, icon("search"), grid.search), find, grid.narrowing, grid.trace, keys)
+}
+
+function traceCell(grid) {
+  const row = positionOf(grid, grid.cursor.row)
+  if (row !== undefined) grid.act("trace", { row, column: grid.data.columns[grid.cursor.column].name })
 }
 
 function drawTools(grid) {
@@ -80,6 +87,6 @@ function drawTools(grid) {
   const toggle = { class: "tool", "aria-pressed": String(on), onclick: () => grid.act("only", { on: !on }) }
   grid.narrowing.replaceChildren(
     word ? h("button", toggle, icon("filter_list"), `Only the ${number(count)} ${word} ${count === 1 ? "row" : "rows"}`) : "",
-    rows < tools.rows ? h("span", { class: "muted" }, `Showing ${number(rows)} of ${number(tools.rows)}. This is no step.`) : "",
+    rows < tools.rows ? h("span", { class: "muted" }, `Showing ${number(rows)} of ${number(tools.rows)}, in this view only`) : "",
   )
 }

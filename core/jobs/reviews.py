@@ -1,0 +1,57 @@
+"""Keeping each job's audit, and holding a job whose data has drifted."""
+
+from sqlmodel import Session, col, select
+from sqlmodel.sql.expression import SelectOfScalar
+
+from ..catalog.tables import Job, JobAudit, Status
+from ..engine.audit import Audit
+from . import queue
+from .lineages import Versions
+
+
+def is_accepted(job: Job) -> bool:
+    return "accepted_by" in job.orders
+
+
+def _earlier(job: Job, status: Status) -> SelectOfScalar[JobAudit]:
+    same_work = (
+        Job.dataset_id == job.dataset_id,
+        Job.task == job.task,
+        col(Job.branch_id).is_not_distinct_from(job.branch_id),
+    )
+    return (
+        select(JobAudit).join(Job).where(*same_work, Job.id < job.id, Job.status == status).order_by(col(Job.id).desc())
+    )
+
+
+def last_audit(session: Session, job: Job) -> Audit | None:
+    """Of the last good run: one that was not held, or was accepted."""
+    found = session.exec(_earlier(job, Status.DONE).limit(1)).first()
+    return Audit.model_validate(found.content) if found else None
+
+
+def with_content(session: Session, job: Job, content: str) -> int | None:
+    same = _earlier(job, Status.DONE).where(col(JobAudit.content)["content"].as_string() == content)
+    return found.job_id if (found := session.exec(same.limit(1)).first()) else None
+
+
+def record(
+    session: Session, job: Job, audit: Audit, versions: Versions, entry_id: str | None = None, *, replaces: bool
+) -> None:
+    """An earlier job that is still held must not later overwrite this one's rows, or add the same again."""
+    for earlier in session.exec(_earlier(job, Status.HELD)).all():
+        if replaces or Audit.model_validate(earlier.content).identities == audit.identities:
+            held = session.get_one(Job, earlier.job_id)
+            held.status, held.message = Status.CANCELLED, f"It was held, and job {job.id} has taken its place."
+    content = audit.model_dump(mode="json")
+    session.add(
+        JobAudit(job_id=job.id, versions=versions, entry_id=entry_id, content=content, created_by=job.created_by)
+    )
+    job.rows_in, job.rows_out = audit.rows_in, audit.result.rows
+    job.warnings = [*(change.what for change in audit.changes), *audit.warnings]
+
+
+def hold(job: Job, audit: Audit) -> str:
+    how = f"Review it on the Jobs page, or with: prepwork job accept {job.id}"
+    queue.end(job, Status.HELD, f"Job {job.id} is held, and nothing was published. {' '.join(audit.holds)}\n{how}")
+    return job.message

@@ -1,0 +1,82 @@
+"""A job that runs a recipe: its result, its audit, and its outputs unless drift holds them."""
+
+from ..catalog.catalog import Catalog, fetch
+from ..catalog.tables import Dataset, Job, Status
+from ..engine.accounts import AccountedRun
+from ..engine.audit import audit, identities
+from ..engine.runs import Progress
+from ..engine.staging import Staging
+from ..insight.drift import Change
+from ..storage import outputs, writers
+from ..storage.atomic import replacing
+from ..storage.outputs import Output
+from ..wording import counted
+from . import queue, reviews
+from .home import Home
+from .lineages import Lineages, all_sources, freeze_all
+from .results import Results
+from .retention import prune
+
+
+class Running:
+    def __init__(self, home: Home, catalog: Catalog, staging: Staging, job: Job, progress: Progress) -> None:
+        self._home, self._catalog, self._staging, self._job, self._progress = home, catalog, staging, job, progress
+        self._results, self._versions = Results(home.job(job.id)), job.orders["versions"]
+        with catalog.reading() as session:
+            self._lineage = lineage = Lineages(session, home, self._versions, job=job).of(job.dataset_id)
+            saved = fetch(session, Dataset, job.dataset_id).outputs
+            self._outputs = [Output.model_validate(output).resolved(lineage.known_variables) for output in saved]
+            sources = [*lineage.sources, *all_sources(session, home)] if saved else []
+        for output in self._outputs:
+            outputs.check(output, sources, home.connections, rejects=lineage.has_rejects)
+
+    def run(self) -> None:
+        """The result is made durable first. Then one transaction makes it visible."""
+        if not reviews.is_accepted(self._job) and not self._compute():
+            return
+        connections, rejects = self._home.connections, self._results.rejects
+        notes = outputs.publish(self._results.table(), self._outputs, connections, self._publishing, self._published)
+        outputs.publish_rejects(rejects.table() if rejects.rows.exists() else None, self._outputs, connections)
+        with self._catalog.writing() as session:
+            if job := queue.running(session, self._job.id):
+                job.warnings = [*job.warnings, *notes]
+                fetch(session, Dataset, job.dataset_id).published = job.orders["frozen"]
+                queue.end(job, Status.DONE, "Done")
+        prune(self._home, self._catalog, self._job.dataset_id)
+
+    def _compute(self) -> bool:
+        """Returns whether it may be published."""
+        read, results = identities(self._lineage), self._results
+        run = AccountedRun(self._lineage, self._staging, self._progress, self._job.created_by)
+        results.folder.mkdir(parents=True, exist_ok=True)
+        with replacing(results.rows) as draft:
+            report = run.store(draft)
+        if rejects := run.rejects():
+            results.rejects.folder.mkdir(exist_ok=True)
+            writers.table_sink(rejects, results.rejects.rows).collect()
+        columns = results.write_profile(lambda share: self._progress(0.9 + 0.03 * share, "Profiling the result"))
+        self._progress(0.93, "Comparing with the last run")
+        exports = bool(self._job.orders.get("exports"))
+        appends = any(output.mode == "append" for output in self._outputs)
+        with self._catalog.reading() as session:
+            last = reviews.last_audit(session, self._job)
+        found = audit(run, read, report, columns, last, replaces=exports or any(o.replaces for o in self._outputs))
+        found.content = writers.content_hash(results.table()) if appends else ""
+        with self._catalog.writing() as session:
+            if not (job := queue.running(session, self._job.id)):
+                return False
+            if appends and report.rows_out and (same := reviews.with_content(session, job, found.content)):
+                found.changes.append(Change(what=f"These are the very rows that job {same} appended."))
+            reviews.record(session, job, found, self._versions, replaces=not appends)
+            job.orders = job.orders | {"frozen": freeze_all(session, self._versions, run.inferred())}
+            if found.holds and (self._outputs or exports):
+                reviews.hold(job, found)
+            return job.active
+
+    def _publishing(self, output: Output, rows: int) -> None:
+        self._progress(0.95, f"Writing {output}: {counted(rows, 'row')}")
+
+    def _published(self, output: Output) -> None:
+        with self._catalog.writing() as session:
+            job = fetch(session, Job, self._job.id)
+            job.written = [*job.written, str(output)]
