@@ -1,3 +1,4 @@
+import json
 import os
 import subprocess
 import sys
@@ -80,3 +81,29 @@ def test_read_options_variables_and_connections_from_the_command(prepwork, file)
 
 def test_standard_input_is_a_file_like_any_other():
     assert subprocess.check_output([*COMMAND, "apply", "-"], input=b'[{"a": 1}]') == b"a\n1\n"
+
+
+def test_a_job_is_reported_traced_and_searched(prepwork, wrangled):
+    wrangled("id,qty\n7,0\n8,2\n", "delete row: qty == 0", "set col: qty value: qty * 10")
+    assert "job 1," in prepwork("run", "Flow").stdout
+    assert json.loads(prepwork("job", "report", 1).stdout)["audit"]["rows_in"] == 2
+    assert prepwork("job", "report", 1, "--html").stdout.lower().startswith("<!doctype html>")
+    assert prepwork("job", "rows", 1, 1, "removed").stdout.splitlines()[1] == "7,0,input.csv,2"
+    assert 'qty: "2" → "20"' in prepwork("job", "trace", 1, 1, "qty").stdout
+    assert "row 2: It is not in the result: step 1" in prepwork("job", "find", 1, "7").stdout
+    assert "row 3: It is in 1 row" in prepwork("job", "find", 1, "--row", 3).stdout
+    assert "no row 2" in prepwork("job", "trace", 1, 2, "qty").stderr
+
+
+def test_a_held_run_fails_the_command_until_it_is_accepted(prepwork, wrangled, file, tmp_path):
+    wrangled("id,qty\n7,0\n8,2\n")
+    prepwork("run", "Flow", "--out", "results")
+    file("id,note\n9,new\n")
+    for job, decision in ((2, ["reject", 2]), (3, ["accept", 3, "--out", "results"])):
+        held = prepwork("run", "Flow", "--out", "results")
+        assert (held.returncode, (tmp_path / "results/input.csv").read_text()) == (1, "id,qty\n7,0\n8,2\n")
+        assert f"prepwork job accept {job}" in held.stderr
+        assert prepwork("job", *decision).returncode == 0
+    assert (tmp_path / "results/input.csv").read_text() == "id,note\n9,new\n"
+    assert prepwork("job", "keep", 1, 0).returncode == 0
+    assert "deleted for its age" in prepwork("diff", "job:1", "job:3").stderr

@@ -42,6 +42,10 @@ def test_both_ways_to_insert_metadata_fill_every_row(run):
     assert [result["source_system"] for result in results] == [["Excel", "Excel"]] * 2
 
 
+def test_the_rules_example_runs(run):
+    assert run("quantity\n2\n0\n", *blocks("checking.md", "wrangle")).rows == [["2"]]
+
+
 def test_links_lead_somewhere():
     for page in [ROOT / "README.md", *ROOT.glob("docs/*.md")]:
         for target in re.findall(r"\]\((?!https:)([^)#]+)", page.read_text(encoding="utf-8")):

@@ -44,7 +44,7 @@ def test_from_upload_to_download(user, file, workspace):
 
     user.click("Run job")
     user.sees("Rows out")
-    expect(user.page.locator(".js-plotly-plot")).to_have_count(6)
+    expect(user.page.locator(".js-plotly-plot:visible")).to_have_count(6)
     expected = "store,region,quantity,price,total\n007,NORTH,3,0.10,0.3\n012,SOUTH,1,1.15,1.15\n031,NORTH,2,0.20,0.4\n"
     assert user.download("Exact CSV").read_text() == user.download("CSV").read_text("utf-8-sig") == expected
     assert pl.read_parquet(user.download("Parquet"))["total"].sum() == Decimal("1.85")
