@@ -9,6 +9,10 @@ _SHOWN_AROUND = 60
 class PrepworkError(Exception):
     """Something that the user can put right. It is shown as it is, never as a traceback."""
 
+    def __str__(self) -> str:
+        """Without the expression that Polars adds to an error on its way out of a query."""
+        return super().__str__().partition("\n\nThis error occurred in the following expression")[0]
+
 
 class NotFoundError(PrepworkError):
     """A dataset, flow or job that does not exist, or no longer does."""

@@ -58,17 +58,14 @@ class _Audit:
 
     number: int
     step: Step
-    counts: list[tuple[pl.LazyFrame, Sequence[str]]] = field(default_factory=list)
+    counts: dict[str, pl.LazyFrame] = field(default_factory=dict)
     rows: dict[str, Rows] = field(default_factory=dict)
     followed: list[str] = field(default_factory=list)
     totals: dict[str, pl.LazyFrame] = field(default_factory=dict)
 
     def count(self, table: Table, tests: dict[str, pl.Expr]) -> None:
-        if tests:
-            self.counts.append(
-                (table.frame.select(test.sum().alias(str(n)) for n, test in enumerate(tests.values())), list(tests))
-            )
-            self.rows |= {name: partial(table.filter, test) for name, test in tests.items()}
+        self.counts |= {name: table.coding.count(test) for name, test in tests.items()}
+        self.rows |= {name: partial(table.filter, test) for name, test in tests.items()}
 
 
 class AccountedRun(Run):
@@ -107,7 +104,7 @@ class AccountedRun(Run):
     def _step(self, lineage: Lineage, index: int, entry: Entry, table: Table) -> tuple[Table, Sequence[Finding]]:
         step, audit, audits = entry.step, _Audit(index + 1, entry.step), self._audits[lineage]
         is_linked = step.changes_rows and step.grouping() is None
-        given = table.with_rows(table.frame.with_row_index(_OWN), numbered=table.numbered) if is_linked else table
+        given = table.beside(table.frame.with_row_index(_OWN)) if is_linked else table
         if not step.changes_rows:
             given = _with_gaps_noted(table, step)
         after, findings = apply_entry(given, entry)
@@ -118,7 +115,7 @@ class AccountedRun(Run):
         else:
             audit.count(after, _became_missing(step, table, after))
         _count_findings(audit, findings)
-        after = after.with_rows(after.frame.drop(CARRIED), numbered=after.numbered)
+        after = after.beside(after.frame.drop(CARRIED))
         audit.rows = {IN: lambda: table, OUT: lambda: after} | audit.rows
         _follow_totals(audit, audits[-1].followed if audits else [], table, after)
         audits.append(audit)
@@ -127,7 +124,7 @@ class AccountedRun(Run):
     def _collect(self, sink: pl.LazyFrame, findings: Sequence[Finding]) -> list[str]:
         audits = [audit for own in self._audits.values() for audit in own]
         probes = [finding.count for finding in findings]
-        probes += [frame for audit in audits for frame in (*(f for f, _ in audit.counts), *audit.totals.values())]
+        probes += [frame for audit in audits for frame in (*audit.counts.values(), *audit.totals.values())]
         distinct = {id(frame): frame for frame in probes}
         found = dict(zip(distinct, pl.collect_all([sink, *distinct.values()])[1:], strict=True))
         done: dict[Lineage, Account] = {}
@@ -142,9 +139,7 @@ class AccountedRun(Run):
 
 
 def _settled(audit: _Audit, account: Account, found: dict[int, pl.DataFrame]) -> StepAccount:
-    counts: dict[str, int] = {}
-    for frame, names in audit.counts:
-        counts |= zip(names, found[id(frame)].row(0), strict=True)
+    counts = {name: found[id(frame)].item() for name, frame in audit.counts.items()}
     given = account.rows_out
     out, added = counts.pop(OUT, given), counts.pop(ADDED, 0)
     added = max(added, out - given)
@@ -164,7 +159,7 @@ def _count_linked(audit: _Audit, before: Table, after: Table) -> None:
     """Each row after the step knows which row it was before, if any."""
     own = pl.col(_OWN)
     is_further = own.is_not_null() & ~own.is_first_distinct()
-    tests = {OUT: own.is_null() | own.is_not_null()}
+    audit.counts[OUT], tests = after.frame.select(pl.len()), {}
     if audit.step.row_effect == "any":
         tests[ADDED] = own.is_null() | is_further
     if isinstance(audit.step, Join):
@@ -175,15 +170,14 @@ def _count_linked(audit: _Audit, before: Table, after: Table) -> None:
 
 
 def _count_grouped(audit: _Audit, before: Table, after: Table, groups: list[str]) -> None:
-    audit.counts.append((after.frame.select(pl.len()), [OUT]))
+    audit.counts[OUT] = after.frame.select(pl.len())
     keys = [key.alias(str(place)) for place, key in enumerate(before.keys(groups))]
     is_first = pl.struct(keys).is_first_distinct() if keys else pl.int_range(pl.len()) == 0
     audit.rows |= {REMOVED: lambda: before.filter(~is_first), ADDED: lambda: after}
 
 
 def _with_gaps_noted(table: Table, step: Step) -> Table:
-    filled = (table.cells(name).expr.is_not_null().alias(f"{CARRY}had {name}") for name in step.reads(table))
-    return table.with_rows(table.frame.with_columns(filled), numbered=table.numbered)
+    return table.carrying({f"{CARRY}had {name}": table.cells(name).expr.is_not_null() for name in step.reads(table)})
 
 
 def _became_missing(step: Step, before: Table, after: Table) -> dict[str, pl.Expr]:
@@ -201,7 +195,7 @@ def _count_findings(audit: _Audit, findings: Sequence[Finding]) -> None:
     """What a step counts for its warnings needs no second count."""
     for finding in findings:
         if finding.figure and finding.rows:
-            audit.counts.append((finding.count, [finding.figure]))
+            audit.counts[finding.figure] = finding.count
             audit.rows[finding.figure] = finding.rows
 
 

@@ -114,7 +114,9 @@ def _read(run: AccountedRun, lineage: Lineage, read: dict[str, str], last: Audit
     if before and before.identity == read[key]:
         columns = {n: c.model_copy(update={"unfit": c.mismatched}) for n, c in before.signs.columns.items()}
         return before.model_copy(update={"signs": Signs(rows=before.signs.rows, columns=columns)})
-    found = signs(*run.sources[lineage], before.signs if before else None)
+    is_unchanged = isinstance(lineage.input, Source) and identity(lineage.input) == read[key]
+    survey = run.staging.surveyed(lineage.input) if isinstance(lineage.input, Source) and is_unchanged else None
+    found = signs(*run.sources[lineage], before.signs if before else None, survey.signs if survey else None)
     return Read(dataset=lineage.name, identity=read[key], files=list(_files(lineage)), signs=found)
 
 

@@ -112,7 +112,7 @@ def _groups(stage: Stage, is_it: pl.Expr) -> tuple[pl.Expr, int]:
 
 def _as_own(stage: Stage, is_it: pl.Expr, copies: int) -> Turn:
     assert stage.entry
-    before = stage.before.with_rows(stage.before.frame.with_row_index(_COPY), numbered=stage.before.numbered)
+    before = stage.before.beside(stage.before.frame.with_row_index(_COPY))
     left = apply_entry(before, stage.entry)[0].frame.filter(is_it).select(_COPY).collect()[_COPY]
     if (removed := copies - left.n_unique()) == 0:
         return _turn(stage, added=len(left) - copies)

@@ -1,5 +1,6 @@
 """A source's tables, stacked by column name into one."""
 
+import dataclasses
 from collections import defaultdict
 from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass, replace
@@ -12,9 +13,11 @@ from ..storage.options import ReadOptions
 from ..storage.places import File
 from ..storage.readers.reading import Native, Reading, field
 from ..table import FILE, ROW, SHEET, Booleans, Cells, Context, DataType, Moments, Numbers, Table, Texts
+from ..table.coding import Coded, Coding
 from ..table.inference import Habits
 from ..table.types import NUMBER
 from ..wording import listed
+from .encoding import FEWEST_ROWS, Dictionaries, Encoder, code_of, decoded, merged
 
 IN_ARCHIVE = "!/"
 
@@ -28,13 +31,16 @@ class Piece:
     file: File
     reading: Reading
     chunks: Sequence[pl.LazyFrame]
+    dictionaries: Dictionaries = dataclasses.field(
+        default_factory=dict
+    )  # of the columns that have codes in every chunk
 
     @property
     def frame(self) -> pl.LazyFrame:
         """Earlier chunks may lack columns that a later one brought."""
         schema = {ROW: pl.Int64} | {field(position): pl.String for position in range(len(self.reading.names))}
         nothing = [] if self.reading.native and self.chunks else [pl.LazyFrame(schema=schema)]
-        return pl.concat([*nothing, *self.chunks], how="diagonal")
+        return pl.concat([*nothing, *self.chunks], how="diagonal_relaxed")
 
     @property
     def location(self) -> str:
@@ -45,6 +51,14 @@ class Piece:
         """Where the comma is the decimal mark, spreadsheets put semicolons between cells."""
         found = self.reading.found
         return found.decimal or ("," if found.separator == ";" else None)
+
+    def encoded(self) -> "Piece":
+        """If it was too small for that to be worth it alone."""
+        if self.dictionaries or self.reading.rows >= FEWEST_ROWS:
+            return self
+        chunk = (encoder := Encoder(fewest_rows=0)).encoded(self.frame.collect())
+        dictionaries = encoder.dictionaries()
+        return replace(self, chunks=[decoded(chunk.lazy(), dictionaries)], dictionaries=dictionaries)
 
     def label(self, options: ReadOptions) -> str:
         return self.location.rpartition("/")[2] + f" ({self.reading.found.sheet})" * options.stacks_sheets
@@ -96,6 +110,8 @@ class Loaded:
 
 
 def stack(pieces: Sequence[Piece], options: ReadOptions, context: Context) -> Loaded:
+    if 0 < sum(not piece.dictionaries for piece in pieces) <= sum(bool(piece.dictionaries) for piece in pieces):
+        pieces = [piece.encoded() for piece in pieces]
     columns: dict[str, dict[int, Cells]] = {}  # each piece's cells, by its place
     for place, piece in enumerate(pieces):
         same = respelled(piece.reading.names, columns)
@@ -114,18 +130,39 @@ def stack(pieces: Sequence[Piece], options: ReadOptions, context: Context) -> Lo
             f"{a} and {b} seem to use other decimal marks, but a column is read in one way. Check numbers and dates."
         )
     alike = {name: _alike(given) for name, given in columns.items()}
+    coded = {field(i): found for i, given in enumerate(alike.values()) if (found := _coded(pieces, given))}
     frames = []
     for place, piece in enumerate(pieces):
+        codes = {code_of(name): own[place] for name, (_, own) in coded.items()}
         exprs = (given[place].expr if place in given else _none_like(given) for given in alike.values())
         origin = {FILE: pl.lit(piece.location), SHEET: pl.lit(piece.reading.found.sheet, pl.String)}
-        frames.append(piece.frame.select(ROW, *(expr.alias(field(i)) for i, expr in enumerate(exprs)), **origin))
+        frames.append(
+            piece.frame.select(ROW, *(expr.alias(field(i)) for i, expr in enumerate(exprs)), **origin, **codes)
+        )
     firsts = (next(iter(given.values())).at(pl.col(field(i))) for i, given in enumerate(alike.values()))
     cells = (replace(first, habits=habits) if isinstance(first, Texts) else first for first in firsts)
-    table = Table(pl.concat(frames, how="vertical_relaxed"), context=context)
+    rows = sum(piece.reading.rows for piece in pieces)
+    # A file that lacks the column has it missing.
+    counted = {code_of(n): own["times"].scatter(0, rows - own["times"][1:].sum()) for n, (own, _) in coded.items()}
+    coding = Coding(pl.concat(frames, how="vertical_relaxed"), counted=counted)
+    coding = coding.adding({name: Coded(code_of(name), own["value"]) for name, (own, _) in coded.items()})
+    table = Table(coding.frame, context=context, coded=coding)
     parts = [(piece.label(options), piece.reading.rows) for piece in pieces]
     return Loaded(
         table.rebuild(dict(zip(alike, cells, strict=True))), [p.reading for p in pieces], notes, habits, parts
     )
+
+
+def _coded(pieces: Sequence[Piece], given: dict[int, Cells]) -> tuple[pl.DataFrame, list[pl.Expr]] | None:
+    """A column's distinct values, and each piece's codes for them; if all that have the column have it as codes."""
+    stored = {place: cells.expr.meta.output_name() for place, cells in given.items() if cells.expr.meta.is_column()}
+    if not all(stored.get(place) in pieces[place].dictionaries for place in given):
+        return None
+    if len(pieces) == 1:
+        return pieces[0].dictionaries[stored[0]], [pl.col(code_of(stored[0]))]
+    values, places = merged([pieces[place].dictionaries[name] for place, name in stored.items()])
+    codes = {place: Coded(code_of(stored[place]), own).gathered() for place, own in zip(stored, places, strict=True)}
+    return values, [codes.get(place, pl.lit(0, places[0].dtype)) for place in range(len(pieces))]
 
 
 def _none_like(given: dict[int, Cells]) -> pl.Expr:

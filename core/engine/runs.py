@@ -100,16 +100,17 @@ class Run:
         tables = [finding.rows() for finding in self._findings if finding.kind == "reject" and finding.rows]
         return stack(tables, by_name(tables)) if tables else None
 
-    def store(self, path: Path) -> Report:
-        """To a file that `writers.read_table` reads."""
-        return self._sink(lambda table: writers.table_sink(table, path))
+    def store(self, path: Path, values: Path | None = None) -> Report:
+        """To the files that `writers.read_table` reads."""
+        return self._sink(lambda table: writers.table_sink(table, path, values))
 
     @contextmanager
     def stored(self) -> Iterator[tuple[Table, Report]]:
         """The result as a table that is cheap to read again."""
         with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as folder:
-            report = self.store(Path(folder, "result.parquet"))
-            yield writers.read_table(Path(folder, "result.parquet")), report
+            paths = Path(folder, "rows.parquet"), Path(folder, "values.arrow")
+            report = self.store(*paths)
+            yield writers.read_table(*paths), report
 
     def flagged(self, warning: str) -> View:
         return flagged(self._findings, warning)
@@ -199,9 +200,7 @@ class Run:
         counting = self.table.frame.map_batches(
             count, streamable=True, projection_pushdown=True, validate_output_schema=False
         )
-        warnings = self._collect(
-            sink(replace(self.table, frame=counting)), [f for f in self._findings if f.kind != "stop"]
-        )
+        warnings = self._collect(sink(self.table.beside(counting)), [f for f in self._findings if f.kind != "stop"])
         return Report(self._rows_in, rows_out, list(dict.fromkeys([*self._notes, *self._doubts(), *warnings])))
 
     def _collect(self, sink: pl.LazyFrame, findings: Sequence[Finding]) -> list[str]:

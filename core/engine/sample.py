@@ -10,6 +10,7 @@ from ..insight.view import View
 from ..storage.options import ReadOptions
 from ..storage.readers.reading import Reading
 from ..table import Context, DataType, Table
+from ..table.coding import Coding
 from ..table.description import Description, restore
 from ..wording import counted
 from .staging import Survey
@@ -40,7 +41,7 @@ class Sample:
     facts: Facts
 
     def table(self, context: Context | None = None) -> Table:
-        return restore(self.frame.lazy(), self.columns, context or Context())
+        return restore(Coding(self.frame.lazy()), self.columns, context or Context())
 
     @cached_property
     def view(self) -> View:

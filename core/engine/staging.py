@@ -5,12 +5,15 @@ from collections.abc import Callable, Iterator
 from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass, replace
+from itertools import groupby
 from pathlib import Path
+from typing import Any
 from uuid import uuid4
 
 import polars as pl
 
 from ..errors import PrepworkError
+from ..insight.drift import Signs, signs
 from ..recipes.recipe import Types, types_from_json, types_to_json
 from ..storage import writers
 from ..storage.places import File
@@ -18,6 +21,7 @@ from ..storage.readers.reading import Reading
 from ..storage.source import Source
 from ..table import Context
 from .cache import FLEETING, DiskCache, digest, key_of
+from .encoding import Encoder, code_of, decoded
 from .loading import Loaded, Piece, stack
 
 BUDGET = 20 * 10**9
@@ -31,6 +35,7 @@ class Survey:
 
     rows: int | None
     types: Types
+    signs: Signs | None = None
 
 
 def source_key(source: Source) -> str:
@@ -55,28 +60,28 @@ class Staging:
         pieces, complete, wanted = [], True, rows
         for file in source.files:
             for piece in self._found(source, file) or self._start(source, file, max(wanted, 1)):
-                pieces.append(replace(piece, chunks=[piece.frame.head(wanted)]))
+                pieces.append(Piece(file, piece.reading, [piece.frame.head(wanted)]))
                 complete = complete and piece.reading.complete and piece.reading.rows <= wanted
                 wanted = max(wanted - piece.reading.rows, 0)
         return replace(stack(pieces, source.options, context), complete=complete)
 
     def survey(self, source: Source) -> Survey:
-        if found := self.surveyed(source):
-            return found
+        if made := self.surveyed(source):
+            return made
         name, loaded = _name(source, "survey"), self.load(source, Context())
         inferred = {name: cells.known.inference for name, cells in loaded.table.untyped().items()}
-        survey = Survey(loaded.rows, {name: found.type for name, found in inferred.items() if found.settled})
+        types, found = {n: each.type for n, each in inferred.items() if each.settled}, signs(loaded.table, loaded.rows)
         with self._cache.adding(name) as draft:
-            draft.write_text(json.dumps([survey.rows, types_to_json(survey.types)]), encoding="utf-8")
-        return survey
+            draft.write_text(json.dumps([types_to_json(types), found.model_dump()]), encoding="utf-8")
+        return Survey(loaded.rows, types, found)
 
     def surveyed(self, source: Source) -> Survey | None:
         """The survey, if it has been made."""
         name = _name(source, "survey")
         with suppress(OSError, ValueError):
             if path := self._cache.find(name):
-                rows, types = json.loads(path.read_bytes())
-                return Survey(rows, types_from_json(types))
+                types, found = json.loads(path.read_bytes())
+                return Survey(found["rows"], types_from_json(types), Signs.model_validate(found))
         return None
 
     def content(self, source: Source) -> str:
@@ -98,12 +103,7 @@ class Staging:
         name = _staged_name(source, file)
         with suppress(OSError, ValueError, pl.exceptions.PolarsError):  # a damaged copy is made again
             if about := self._cache.find(name):
-                pieces = []
-                for reading, chunks in json.loads(about.read_bytes()):
-                    paths = [self._cache.find(chunk) or self._cache.folder / chunk for chunk in chunks]
-                    frames = [pl.scan_ipc(path, glob=False) for path in paths if pl.read_ipc_schema(path)]
-                    pieces.append(Piece(file, Reading.model_validate(reading), frames))
-                return pieces
+                return [_piece(self._cache, file, *table) for table in json.loads(about.read_bytes())]
         return []
 
     def _stage(self, source: Source, file: File, watch: Watch) -> list[Piece]:
@@ -118,7 +118,7 @@ class Staging:
             watch(file, 0)
             for reading in source.read(file, keep):
                 copy.end(reading)
-        return copy.pieces(file)
+        return [_piece(self._cache, file, *table) for table in copy.tables]
 
     def _start(self, source: Source, file: File, most: int) -> list[Piece]:
         """If its start turns out to be all of a file, that is staged."""
@@ -149,40 +149,54 @@ class Staging:
             self._cache.purge(copy.prefix)
             raise
         with self._cache.adding(name) as draft:
-            draft.write_text(json.dumps([(r.model_dump(mode="json"), c) for r, c in copy.tables]), encoding="utf-8")
+            draft.write_text(json.dumps(copy.tables), encoding="utf-8")
 
 
 class _Copy:
-    """One file's chunks, each written while the next is parsed."""
+    """One file's chunks, each encoded and written while the next is parsed."""
 
     def __init__(self, cache: DiskCache, name: str) -> None:
         self._cache, self._ending = cache, Path(name).suffix
         self.prefix = f"{Path(name).stem}-{uuid4().hex[:8]}"  # two processes may stage the same file
-        self.tables: list[tuple[Reading, list[str]]] = []
+        self.tables: list[tuple[dict[str, Any], list[str], str | None]] = []  # as `_piece` takes them
         self.writer = ThreadPoolExecutor(1)
         self._chunks: list[str] = []
+        self._encoder = Encoder()
         self._pending: Future[None] | None = None
 
     def keep(self, chunk: pl.DataFrame) -> None:
         self.wait()
-        self._chunks.append(f"{self.prefix}-{len(self.tables)}-{len(self._chunks)}.arrow{self._ending}")
-        self._pending = self.writer.submit(self._write, chunk, self._chunks[-1])
+        self._pending = self.writer.submit(lambda: self._chunks.append(self._written(self._encoder.encoded(chunk))))
 
     def end(self, reading: Reading) -> None:
-        self.tables.append((reading, self._chunks))
-        self._chunks = []
+        self.wait()
+        lists = [own.to_struct(name).implode() for name, own in self._encoder.dictionaries().items()]
+        chunks, dictionaries = self._chunks, self._written(pl.DataFrame(lists)) if lists else None
+        self.tables.append((reading.model_dump(mode="json"), chunks, dictionaries))
+        self._chunks, self._encoder = [], Encoder()
 
     def wait(self) -> None:
         if self._pending:
             self._pending.result()
 
-    def pieces(self, file: File) -> list[Piece]:
-        folder = self._cache.folder
-        return [Piece(file, r, [pl.scan_ipc(folder / name, glob=False) for name in own]) for r, own in self.tables]
-
-    def _write(self, chunk: pl.DataFrame, name: str) -> None:
+    def _written(self, frame: pl.DataFrame) -> str:
+        name = f"{self.prefix}-{len(self.tables)}-{len(self._chunks)}.arrow{self._ending}"
         with self._cache.adding(name) as draft:
-            chunk.write_ipc(draft, compression="uncompressed")
+            frame.write_ipc(draft, compression="uncompressed")
+        return name
+
+
+def _piece(cache: DiskCache, file: File, reading: dict[str, Any], chunks: list[str], lists: str | None) -> Piece:
+    def path(name: str) -> Path:
+        return cache.find(name) or cache.folder / name
+
+    dictionaries = {own.name: own[0].struct.unnest() for own in pl.read_ipc(path(lists).read_bytes())} if lists else {}
+    frames, everywhere = [], dict(dictionaries)
+    for schema, paths in groupby(map(path, chunks), pl.read_ipc_schema):
+        coded = {name: values for name, values in dictionaries.items() if code_of(name) in schema}
+        frames.append(decoded(pl.scan_ipc(list(paths), glob=False), coded))
+        everywhere = {name: values for name, values in everywhere.items() if name in coded}
+    return Piece(file, Reading.model_validate(reading), frames, everywhere)
 
 
 def _name(source: Source, ending: str) -> str:

@@ -62,12 +62,6 @@ class Stage:
                 yield path
 
 
-def carrying(table: Table, columns: dict[str, pl.Expr]) -> Table:
-    return table.with_rows(
-        table.frame.with_columns(e.alias(name) for name, e in columns.items()), numbered=table.numbered
-    )
-
-
 class TracedRun(Run):
     def __post_init__(self) -> None:
         self._ends: list[Stage] = []  # the last stage of each dataset that is being planned, or has just been
@@ -89,7 +83,7 @@ class TracedRun(Run):
     def _start(self, stage: Stage) -> Table:
         own = {stage.name(part): pl.col(part) for part in ORIGIN} | {stage.name("seen"): pl.lit(True)}
         place = {stage.name("place"): pl.int_range(pl.len())} if stage.batch else {}
-        stage.after = carrying(stage.before, own | place)
+        stage.after = stage.before.carrying(own | place)
         self._ends.append(stage)
         return stage.after
 
@@ -110,9 +104,9 @@ class TracedRun(Run):
             entry.step,
         )
         cells = {stage.name("in", name): table.text(name) for name in table.names}
-        after, findings = apply_entry(carrying(table, cells), entry)
+        after, findings = apply_entry(table.carrying(cells), entry)
         carried = {stage.name("out", name): after.text(name) for name in step.writes(table, after)}
         carried |= dict(zip(stage.identity, table.keys(stage.groups), strict=True)) if stage.groups else {}
-        stage.after, stage.inputs = carrying(after, carried | {stage.name("seen"): pl.lit(True)}), self._ends[own:]
+        stage.after, stage.inputs = after.carrying(carried | {stage.name("seen"): pl.lit(True)}), self._ends[own:]
         self._ends[own:] = [stage]
         return stage.after, findings

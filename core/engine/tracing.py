@@ -246,5 +246,5 @@ def _members(stage: Stage, names: list[str], row: dict[str, Any]) -> Members:
     count, first = pl.collect_all(
         [table.frame.select(pl.len()), table.frame.select(*ORIGIN, *(c.id for c in table.columns)).head(MOST_ROWS)]
     )
-    view = View(table.with_rows(first.lazy()))
+    view = View(table.detached(first.lazy()))
     return Members(stage.lineage.name, stage.index + 1, count.item(), view, stage.lineage.upto(stage.index))

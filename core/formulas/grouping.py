@@ -23,8 +23,16 @@ def _aggregates(node: Node) -> list[Call]:
     return [call for child in node.children for call in _aggregates(child)]
 
 
-def _has_spellings(cells: Cells) -> bool:
-    return isinstance(cells, Texts) and cells.type.kind.family is not Kind.TEXT
+def _has_spellings(table: Table, name: str) -> bool:
+    """Whether one value may be written in several ways."""
+    cells = table.cells(name)
+    if not isinstance(cells, Texts) or cells.type.kind.family is Kind.TEXT:
+        return False
+    texts, values = table.coding.of(cells.text()), table.coding.of(cells.value())
+    if not (texts and values):
+        return True
+    valid = values.values.is_not_null()
+    return texts.values.filter(valid).n_unique() > values.values.filter(valid).n_unique()
 
 
 def _merged_spellings(name: str, groups: int) -> str:
@@ -41,7 +49,7 @@ class GroupScope(Scope):
         rows = Scope(table, group)
         self._ungrouped = table
         self._computed: dict[tuple[str, Call], tuple[Function, Cells, list[pl.Expr]]] = {}
-        exprs = [pl.col(table.column(name).id).first() for name in group]
+        exprs = [table.coding.first(pl.col(id := table.column(name).id)).alias(id) for name in group]
         for formula in formulas:
             rows.formula = formula
             for call in _aggregates(parse_formula(formula)):
@@ -54,14 +62,14 @@ class GroupScope(Scope):
                 value, given = f"value{len(exprs)}", f"given{len(exprs)}"
                 exprs += [result.expr.alias(value), (inputs[0].count() > 0 if inputs else pl.lit(True)).alias(given)]
                 self._computed[formula, call] = FUNCTIONS[call.name], result.at(pl.col(value)), [pl.col(given)]
-        spelled = [name for name in group if _has_spellings(table.cells(name))]
+        spelled = [name for name in group if _has_spellings(table, name)]
         exprs += [(table.text(name).n_unique() > 1).alias(f"merged{i}") for i, name in enumerate(spelled)]
         keys = [key.alias(f"key{position}") for position, key in enumerate(rows.group)]
         frame = rows.table.frame
         frame = frame.group_by(keys, maintain_order=True).agg(exprs) if keys else frame.select(*exprs, rows=pl.len())
         frame = without_origin(frame)
         self.group_columns: list[Column] = [table.column(name) for name in group]
-        super().__init__(replace(rows.table, frame=frame, columns=tuple(self.group_columns), numbered=False))
+        super().__init__(replace(rows.table, frame=frame, columns=tuple(self.group_columns)))
         for position, name in enumerate(spelled):
             self.warn(pl.col(f"merged{position}"), partial(_merged_spellings, name))
 

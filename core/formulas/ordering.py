@@ -5,7 +5,8 @@ from dataclasses import dataclass
 
 import polars as pl
 
-from ..table import PLACE, ROW, Table
+from ..table import ROW, Table
+from ..table.packing import Key, packed
 
 
 @dataclass(frozen=True)
@@ -26,16 +27,21 @@ class Ordering:
 
     @classmethod
     def of(cls, table: Table, order: Sequence[SortKey]) -> "Ordering":
-        pairs = [
-            (expr, key.descending)
+        """It holds for the frames that are made from this table's."""
+        keys = [
+            each
             for key in order
-            for expr in ([pl.col(ROW)] if key.column is None else table.keys([key.column]))
+            for each in (
+                [Key(pl.col(ROW), key.descending)]
+                if key.column is None
+                else table.sort_keys(key.column, key.descending)
+            )
         ]
-        return cls([expr for expr, _ in pairs], [descending for _, descending in pairs])
+        keys = packed(keys, table.coding)
+        return cls([key.expr for key in keys], [key.descending for key in keys])
 
-    def sort(self, table: Table) -> Table:
-        keys, descending = [*self.keys, PLACE], [*self.descending, False]
-        return table.with_rows(table.with_places().sort(keys, descending=descending, nulls_last=True))
+    def sort(self, frame: pl.LazyFrame) -> pl.LazyFrame:
+        return frame.sort(self.keys, descending=self.descending, nulls_last=True, maintain_order=True)
 
     def positions(self) -> pl.Expr:
         return pl.arg_sort_by(self.keys, descending=self.descending, nulls_last=True, maintain_order=True).arg_sort()

@@ -16,6 +16,7 @@ from ..errors import PrepworkError, placed
 from ..matching import did_you_mean
 from ..table import FILE, ROW, Booleans, Cells, DataType, Kind, Missing, Moments, Numbers, Table, Texts, json_text
 from ..table.blending import spelled_like
+from ..table.coding import Coding
 from ..table.types import ARRAY, OBJECT
 from ..variables import BUILT_IN
 from ..wording import counted, listed
@@ -35,12 +36,12 @@ class Scope:
 
     def __init__(self, table: Table, group: Sequence[str] = (), order: Sequence[SortKey] = ()) -> None:
         self.table = table
-        self.group = table.keys(group)
+        self.group = table.groups(group)
         self.order, self.ordering = order, Ordering.of(table, order)
         self.current: str | None = None  # the column that `$col` means
         self.formula = ""  # the text that the nodes being bound point into
         self._counted_rows = pl.lit(True)
-        self._kept: list[pl.Expr] = []
+        self._kept: list[tuple[str, pl.Expr]] = []
         self._read: dict[tuple[int, Kind], tuple[Cells, Cells]] = {}
 
     def cells(self, formula: str) -> Cells:
@@ -57,21 +58,22 @@ class Scope:
         plan would grow with the square of their number."""
         _ = self.position
         start, results = self.table, {}
-        layers: defaultdict[int, list[pl.Expr]] = defaultdict(list)
+        layers: defaultdict[int, dict[str, pl.Expr]] = defaultdict(dict)
         for name in names:
-            self.table = replace(self.table, frame=start.frame)
+            self.table = self.table.coded_as(start.coding)
             self.current, self._kept, self._read = name, [], {}
             results[name] = compute(name)
-            for depth, expr in enumerate(self._kept):
-                layers[depth].append(expr)
-        self.table = replace(self.table, frame=reduce(pl.LazyFrame.with_columns, layers.values(), start.frame))
+            for depth, (id, expr) in enumerate(self._kept):
+                layers[depth][id] = expr
+        if len(results) > 1:
+            self.table = self.table.coded_as(reduce(Coding.computing, layers.values(), start.coding))
         return results
 
     # What functions use
 
     def keep(self, cells: SomeCells) -> SomeCells:
         self.table, (stored,) = self.table.store([cells])
-        self._kept.append(cells.expr.alias(stored.id))
+        self._kept.append((stored.id, cells.expr))
         return cast(SomeCells, stored.cells)
 
     def read(self, cells: Cells, kind: Kind, *, report: bool = True) -> Cells:
@@ -92,7 +94,7 @@ class Scope:
         )
 
     def warn(self, rows: pl.Expr, message: Callable[[int], str], figure: str = "") -> None:
-        self.table = self.table.warn(pl.repeat(True, pl.len()) & rows & self._counted_rows, message, figure)
+        self.table = self.table.warn(rows & self._counted_rows, message, figure)
 
     def origin(self, part: str) -> pl.Expr:
         self.warn(

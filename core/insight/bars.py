@@ -23,7 +23,8 @@ _PERIODS = [
     *((f"{n}y", n * 365 * _DAY, "%Y") for n in (1, 2, 5, 10, 50, 500)),
 ]
 _LITERALS = {"date": "DATE(%Y, %-m, %-d)", "datetime": "'%F %T%.f'", "time": "'%T%.f'"}
-_VALUE = pl.col("value")
+_VALUE, _ROWS = pl.col("value"), pl.col("times").sum().alias("len")
+_MANY_ROWS, _SPREAD = 1_000_000, 100_000
 
 
 @dataclass(frozen=True)
@@ -59,17 +60,18 @@ class Bars:
         return " || ".join(ranges)
 
 
-def bars(table: Table, column: Column) -> Bars:
+def bars(table: Table, column: Column, rows: int) -> Bars:
     values = column.cells.read(column.cells.type.kind.family)
     if not isinstance(values, Numbers | Moments):
-        return _top_values(table, column.name, values)
-    valid, own = table.frame.select(value=values.expr).drop_nulls().collect(), values.at(_VALUE)
+        return _top_values(table, column.name, values, rows)
+    valid, own = table.coding.weighted(values.expr).collect(), values.at(_VALUE)
     if not valid.height:
         return Bars(column.name, Distribution(), pl.lit(None, pl.UInt32), [])
     ends = valid.select(pl.concat([_VALUE.min(), _VALUE.max()])).select(text=own.text(), along=_along(own))
     (lowest, start), (highest, end) = ends.rows()
-    if (start == end or valid.select(_along(own).approx_n_unique()).item() <= _MOST_BARS) and not _has_gaps(valid, own):
-        each = valid.group_by(_VALUE).len().sort(_VALUE).with_columns(label=own.text(), literal=_literal(own))
+    distinct = valid.lazy().select(_along(own).approx_n_unique())
+    if (start == end or distinct.collect().item() <= _MOST_BARS) and not _has_gaps(valid, own):
+        each = valid.group_by(_VALUE).agg(_ROWS).sort(_VALUE).with_columns(label=own.text(), literal=_literal(own))
         spread = Distribution(each["label"].to_list(), each["len"].to_list(), True, lowest, highest)
         return Bars(column.name, spread, _place_among(values.text(), each["label"]), each["literal"].to_list())
     edges = _number_edges(own, start, end) if isinstance(own, Numbers) else _moment_edges(own, start, end)
@@ -78,14 +80,19 @@ def bars(table: Table, column: Column) -> Bars:
         found = pl.lit(edges["along"].slice(1)).search_sorted(_along(cells), side="right")
         return pl.when(cells.expr.is_not_null()).then(found)
 
-    counts = dict(valid.select(bar=bar(own))["bar"].value_counts().iter_rows())
+    counts = dict(valid.lazy().group_by(bar(own).alias("bar")).agg(_ROWS).collect().iter_rows())
     heights = [counts.get(place, 0) for place in range(edges.height)]
     spread = Distribution(edges["label"].to_list(), heights, True, lowest, highest)
     return Bars(column.name, spread, bar(values), edges["literal"].to_list(), are_ranges=True)
 
 
-def _top_values(table: Table, name: str, values: Cells) -> Bars:
-    counts = table.frame.select(value=values.text()).drop_nulls().group_by(_VALUE).len()
+def _top_values(table: Table, name: str, values: Cells, rows: int) -> Bars:
+    filled = table.coding.weighted(values.text())
+    if rows > _MANY_ROWS and not table.coding.of(values.text()):
+        # Counting millions of different texts takes longer than the job. Any common one is in a spread of them.
+        seen = filled.gather_every(rows // _SPREAD).group_by(_VALUE).agg(_ROWS).collect()
+        filled = filled.filter(_VALUE.is_in(seen.top_k(1000, by=["len", _VALUE])["value"].implode()))
+    counts = filled.group_by(_VALUE).agg(_ROWS)
     top = counts.top_k(_TOP_VALUES, by=["len", _VALUE], reverse=[False, True]).collect()
     texts, heights = top.sort("len", _VALUE, descending=[True, False]).select(_VALUE, "len")
     literals = texts.to_list() if isinstance(values, Booleans) else list(map(quote, texts))

@@ -46,18 +46,22 @@ def result_signs(rows: int, columns: Sequence[Quality]) -> Signs:
     return Signs(rows=rows, columns=dict(zip((column.name for column in columns), signs, strict=True)))
 
 
-def signs(table: Table, rows: int, before: Signs | None) -> Signs:
-    texts = (column.cells.text().alias(column.id) for column in table.columns)
-    spread = table.frame.select(ROW, *texts).gather_every(rows // _SPREAD + 1).collect()
-    found, keys_left = {}, 2  # counting distinct values is slow, and a table has few keys
-    for column in table.columns:
+def signs(table: Table, rows: int, before: Signs | None = None, known: Signs | None = None) -> Signs:
+    """Of a table as it was read. `known` are those of the same data, perhaps with other types."""
+    old, found, keys_left = before.columns if before else {}, {}, 2  # counting distinct values is slow
+    for name, own in known.columns.items() if known else ():
+        if name in table.names and own.type == table.cells(name).type.words == old.get(name, own).type:
+            found[name] = own
+    wanted = [column for column in table.columns if column.name not in found]
+    thinned = table.among(table.frame.gather_every(rows // _SPREAD + 1)).frame
+    spread = thinned.select(column.cells.text().alias(column.id) for column in wanted).collect()
+    for column in wanted:
         some = spread[column.id].drop_nulls()
         may_be_key = keys_left > 0 and len(some) == spread.height == some.n_unique() > 20
         may_be_key = may_be_key and not some.str.contains(r"^\D?[\d,]*[.,]\d+\D?$").any()  # as amounts are
         keys_left -= may_be_key
-        old = before.columns.get(column.name) if before else None
-        found[column.name] = _column_signs(table, column, rows, some, old, may_be_key=may_be_key)
-    return Signs(rows=rows, columns=found)
+        found[column.name] = _column_signs(table, column, rows, some, old.get(column.name), may_be_key=may_be_key)
+    return Signs(rows=rows, columns={name: found[name] for name in table.names})
 
 
 def _column_signs(
@@ -66,11 +70,10 @@ def _column_signs(
     type, text = column.cells.type, column.cells.text()
     was = DataType.named(old.type) if old and isinstance(column.cells, Texts) else type
     found = ColumnSigns(type=type.words, missing=0, mismatched=0, unfit=0)
-    values = table.frame.select(text.alias("value"))
     if type.kind is was.kind is Kind.TEXT or not isinstance(column.cells, Texts):
-        found.missing = values.null_count().collect().item()
+        found.missing = table.coding.count(column.cells.expr.is_null()).collect().item()
     else:
-        filled, fitting, still = Tally(table.frame, text).count(type.fits(VALUE), was.fits(VALUE))
+        filled, fitting, still = column.cells.known.tally.count(type.fits(VALUE), was.fits(VALUE))
         found.missing, found.mismatched, found.unfit = rows - filled, filled - fitting, filled - still
     if found.unfit and len(odd := some.filter(~some.to_frame("value").select(was.fits(VALUE)).to_series())):
         guess = infer(Tally(odd.to_frame("value").with_row_index(ROW).lazy(), VALUE), Habits())
@@ -78,11 +81,13 @@ def _column_signs(
     if type.kind.family in (Kind.NUMBER, Kind.DATETIME):
         found.sizes = _sizes(some, type)
     elif some.n_unique() <= 4 * _MOST_CATEGORIES:
-        counts = values.drop_nulls().group_by(VALUE).len().sort("len", VALUE, descending=[True, False]).collect()
+        counts = (
+            table.coding.weighted(text).group_by(VALUE).sum().sort("times", VALUE, descending=[True, False]).collect()
+        )
         found.categories = {text[:200]: rows for text, rows in counts.head(4 * _MOST_CATEGORIES).iter_rows()}
     if type.kind is Kind.TEXT and len(some) > 20 and (lengths := some.str.len_chars()).n_unique() == 1:
         found.length = lengths[0]
-    found.is_unique = may_be_key and values.select(VALUE.n_unique()).collect().item() == rows
+    found.is_unique = may_be_key and table.frame.select(text.hash()).collect().to_series().n_unique() == rows
     return found
 
 

@@ -7,6 +7,7 @@ from functools import cached_property, lru_cache
 import polars as pl
 
 from ..table import ORIGIN, Context, Table
+from ..table.coding import Coding
 from ..table.description import describe, restore
 from .bars import Bars, bars
 from .quality import Quality
@@ -33,7 +34,7 @@ class Profile:
     @cached_property
     def table(self) -> Table:
         """With this column alone."""
-        return restore(self._frame.lazy(), self._description, Context())
+        return restore(Coding(self._frame.lazy()), self._description, Context())
 
     @cached_property
     def _cells(self) -> pl.DataFrame:
@@ -63,7 +64,7 @@ class Profile:
 
     @cached_property
     def bars(self) -> Bars:
-        return bars(self.table, self.table.columns[0])
+        return bars(self.table, self.table.columns[0], self.rows)
 
     @cached_property
     def bar_of_row(self) -> pl.Series:

@@ -2,8 +2,6 @@
 
 from dataclasses import dataclass
 
-import polars as pl
-
 from ..table import Column, Table
 
 
@@ -23,7 +21,6 @@ class Quality:
 
 
 def quality(table: Table) -> list[Quality]:
-    mismatched = [column.cells.mismatched().sum().alias(f"bad {column.id}") for column in table.columns]
-    missing = [column.cells.expr.null_count().alias(column.id) for column in table.columns]
-    counts = table.frame.select(*mismatched, *missing, rows=pl.len()).collect().row(0, named=True)
-    return [Quality.of(c, counts["rows"], counts[f"bad {c.id}"], counts[c.id]) for c in table.columns]
+    tests = [test for column in table.columns for test in (column.cells.mismatched(), column.cells.expr.is_null())]
+    rows, *counts = table.coding.counts(tests)
+    return [Quality.of(column, rows, *counts[2 * n : 2 * n + 2]) for n, column in enumerate(table.columns)]

@@ -13,7 +13,7 @@ class View:
     def __init__(self, table: Table, *, is_whole: bool = True) -> None:
         self.is_whole = is_whole  # else it is a sample
         self.frame = table.frame.collect()
-        self.table, self.rows = table.with_rows(self.frame.lazy()) if table.columns else table, self.frame.height
+        self.table, self.rows = table.detached(self.frame.lazy()) if table.columns else table, self.frame.height
         self._profiles: dict[str, Profile] = {}
 
     @cached_property

@@ -22,6 +22,10 @@ class Results:
         return self.folder / "rows.parquet"
 
     @property
+    def values(self) -> Path:
+        return self.folder / "values.arrow"
+
+    @property
     def rejects(self) -> "Results":
         """The rows that its rules set aside, which can be downloaded like the others."""
         return Results(self.folder / "rejects")
@@ -29,15 +33,15 @@ class Results:
     def table(self) -> Table:
         if not self.rows.exists():
             raise PrepworkError(f"This job's result is no longer in {self.folder}. Run the job again.")
-        return writers.read_table(self.rows)
+        return writers.read_table(self.rows, self.values)
 
-    def write_profile(self, progress: Callable[[float], None]) -> list[Quality]:
+    def write_profile(self, rows: int, progress: Callable[[float], None]) -> list[Quality]:
         table = self.table()
         columns = quality(table)
         profiles: list[object] = []
         for column, counts in zip(table.columns, columns, strict=True):
             progress(len(profiles) / len(table.columns))
-            profiles.append([asdict(counts), asdict(bars(table, column).distribution)])
+            profiles.append([asdict(counts), asdict(bars(table, column, rows).distribution)])
         with replacing(self.folder / "profile.json") as draft:
             draft.write_text(json.dumps(profiles), encoding="utf-8")
         return columns

@@ -50,11 +50,13 @@ class Running:
         run = AccountedRun(self._lineage, self._staging, self._progress, self._job.created_by)
         results.folder.mkdir(parents=True, exist_ok=True)
         with replacing(results.rows) as draft:
-            report = run.store(draft)
+            report = run.store(draft, results.values)
         if rejects := run.rejects():
             results.rejects.folder.mkdir(exist_ok=True)
             writers.table_sink(rejects, results.rejects.rows).collect()
-        columns = results.write_profile(lambda share: self._progress(0.9 + 0.03 * share, "Profiling the result"))
+        columns = results.write_profile(
+            report.rows_out, lambda share: self._progress(0.9 + 0.03 * share, "Profiling the result")
+        )
         self._progress(0.93, "Comparing with the last run")
         exports = bool(self._job.orders.get("exports"))
         appends = any(output.mode == "append" for output in self._outputs)

@@ -60,7 +60,7 @@ class Blocks(Step):
             ).append(block)
         if len(layouts) > _MOST_LAYOUTS:
             raise PrepworkError(f"this gives {len(layouts):,} different headers. Check where a table starts.")
-        body = replace(table, frame=rows.filter((_BLOCK == 0) | (top <= _PLACE)), numbered=False)
+        body = replace(table, frame=rows.filter((_BLOCK == 0) | (top <= _PLACE)))
         new = self._columns(layouts, texts) if layouts else dict(zip(table.names, map(Texts, texts), strict=True))
         if self.label != "none":
             label = Texts(_BLOCK.replace_strict(labels, default=None, return_dtype=pl.String))

@@ -68,7 +68,7 @@ class Complete(Step):
         }
         tables = [scope.table, replace(gaps, frame=frame).rebuild(new)]
         result = stack(tables, by_name(tables))
-        return Ordering.of(result, [SortKey(name) for name in (*group, self.col)]).sort(result)
+        return result.with_rows(Ordering.of(result, list(map(SortKey, (*group, self.col)))).sort(result.frame))
 
 
 def _slot(spacing: Spacing, scope: Scope, start: Cells, cells: Cells) -> pl.Expr:

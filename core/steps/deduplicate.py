@@ -2,7 +2,8 @@ from typing import ClassVar
 
 from pydantic import Field
 
-from ..table import PLACE, Table
+from ..table import Table
+from ..table.packing import Key, packed
 from ..wording import listed
 from .parameters import Columns
 from .selectors import Like, selected
@@ -30,5 +31,6 @@ class Deduplicate(Step):
 
     def apply(self, table: Table) -> Table:
         # The stored cells: where formats were blended, the same text may hold two values.
-        compared = [table.cells(name).expr for name in selected(table, self.col) or table.names]
-        return table.with_rows(table.with_places().unique(compared, keep="first").sort(PLACE), numbered=True)
+        cells = (Key(table.cells(name).expr) for name in selected(table, self.col) or table.names)
+        compared = [key.expr.alias(f"key{place}") for place, key in enumerate(packed(cells, table.coding))]
+        return table.with_rows(table.frame.unique(compared, keep="first", maintain_order=True))

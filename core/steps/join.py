@@ -112,16 +112,14 @@ class Join(Keyed):
         if keeps_matches and others.most_rows and pairing.keep_within(others.most_rows):
             others.stopped_short()
         if not keeps_matches:
-            result = pairing.result(pl.concat([pairing.unmatched(LEFT), pairing.right.head(0)], how="diagonal"))
-            frame = result.frame if keeps_left else result.frame.head(0)
+            frame = pl.concat([pairing.unmatched(LEFT), pairing.right.head(0)], how="diagonal")
+            result = pairing.result(frame if keeps_left else frame.head(0))
         else:
-            result = self._reported(pairing.result(pairing.left_joined()))
-            frame = result.frame if keeps_left else result.frame.filter(pl.col(RIGHT).is_not_null())
+            result = self._reported(pairing.left_joined())
+            result = result if keeps_left else result.among(result.frame.filter(pl.col(RIGHT).is_not_null()))
         if only_right is not None:
-            frame = pl.concat([frame, only_right], how="diagonal")
-        result, scores = (
-            pairing.scored(replace(result, frame=frame)) if keeps_matches else (replace(result, frame=frame), [])
-        )
+            result = replace(result, frame=pl.concat([result.frame, only_right], how="diagonal"))
+        result, scores = pairing.scored(result) if keeps_matches else (result, [])
         columns = self._columns(pairing) + scores
         result, names = result.freed([c.name for c in columns], giving_up=result.names)
         return result.with_columns(replace(column, name=name) for column, name in zip(columns, names, strict=True))

@@ -4,11 +4,13 @@ from typing import ClassVar, Literal
 from pydantic import Field
 
 from ..formulas import Ordering
-from ..table import PLACE, Table
+from ..table import Table
 from ..wording import listed
 from .parameters import Columns, Order
 from .selectors import selected
 from .step import ByKey, Locality, Step
+
+_PLACE = "place"
 
 
 class KeepOne(Step):
@@ -34,9 +36,9 @@ class KeepOne(Step):
         return ByKey(self.group)
 
     def apply(self, table: Table) -> Table:
-        last, keys = self.which == "last", table.keys(selected(table, self.group))
+        last, keys = self.which == "last", table.groups(selected(table, self.group))
         best = Ordering.of(table, [replace(key, descending=key.descending != last) for key in self.order])
-        rows = table.with_places().sort([*best.keys, PLACE], descending=[*best.descending, last], nulls_last=True)
+        rows = table.frame.with_row_index(_PLACE)
+        rows = rows.sort([*best.keys, _PLACE], descending=[*best.descending, last], nulls_last=True)
         named = [key.alias(f"key{place}") for place, key in enumerate(keys)]
-        kept = rows.with_columns(named).unique([f"key{place}" for place in range(len(keys))], keep="first")
-        return table.with_rows(kept.sort(PLACE), numbered=True)
+        return table.with_rows(rows.unique(named, keep="first", maintain_order=True).sort(_PLACE))

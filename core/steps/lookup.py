@@ -51,7 +51,7 @@ class Lookup(Keyed):
         taken = [column_of(pairing.other, self.with_, name) for name in dict.fromkeys(names)]
         if table.context.others.most_rows:
             pairing.keep_matching()
-        result, scores = pairing.scored(pairing.result(pairing.best_matches([column.id for column in taken])))
+        result, scores = pairing.scored(pairing.best_matches([column.id for column in taken]))
         missed = pl.col(RIGHT).is_null()
         result = result.warn(pl.col("times") > 1, self._repeated).warn(
             missed, lambda rows: f'{counted(rows, "row has", "rows have")} no match in "{self.with_}".', "unmatched"

@@ -3,6 +3,7 @@
 import operator
 from collections.abc import Callable
 from dataclasses import replace
+from functools import cached_property
 
 import polars as pl
 
@@ -10,6 +11,7 @@ from ..errors import PrepworkError
 from ..similarity import similar_pairs
 from ..table import CARRIED, ORIGIN, Cells, Column, Kind, Numbers, Table, Texts
 from ..table.blending import comparable_values, shared_kind
+from ..table.coding import Coded
 from ..table.texts import Evidence
 from .joining import CONTAINS, CURRENT, Condition, Keyed, Of, check_side, column_of
 
@@ -56,8 +58,12 @@ class Pairing:
         if step.fuzzy and [condition.sign for condition in step.conditions[:1]] != ["=="]:
             raise PrepworkError("a fuzzy match needs a first condition with ==.")
         sides = [self._keyed(number, condition) for number, condition in enumerate(step.conditions)]
-        self.left = self.table.frame.with_columns(ours for ours, _ in sides).with_row_index(LEFT)
+        self._ours = self.table.carrying({ours.meta.output_name(): ours for ours, _ in sides})
         self.right = self.other.frame.with_columns(theirs for _, theirs in sides).with_row_index(RIGHT).drop(*ORIGIN)
+
+    @cached_property
+    def left(self) -> pl.LazyFrame:
+        return self._ours.frame.with_row_index(LEFT)
 
     @property
     def by_pairs(self) -> bool:
@@ -116,7 +122,8 @@ class Pairing:
             fitting = counted.select((so_far <= most_rows).sum()).collect().item()
         else:
             fitting = int(rows * most_rows / max(self.estimated_pairs(), 1))
-        self.left = self.left.head(fitting + 1)
+        self._ours = self._ours.among(self._ours.frame.head(fitting + 1))
+        del self.left
         if not self.keys and not self.by_pairs:
             self.right = self.right.head(most_rows + 1)
         else:
@@ -158,8 +165,14 @@ class Pairing:
                 f"is {MOST_RANGE_PAIRS:,}. Add a key that must be equal, or the range's other end."
             )
 
-    def left_joined(self) -> pl.LazyFrame:
+    def left_joined(self) -> Table:
         """Every row on the left, with each of its matches in their order. RIGHT is missing where it has none."""
+        found = self._by_distinct_key([column.id for column in self.other.columns])
+        if found and not (found["times"].values > 1).any():
+            return self._gathering(found)
+        return self.result(self._left_joined())
+
+    def _left_joined(self) -> pl.LazyFrame:
         if self.by_pairs:
             matches = self.pairs().join(self.right.drop(*self.keys, "near", strict=False), on=RIGHT).sort(RIGHT)
             return self.left.join(matches, on=LEFT, how="left", maintain_order="left_right")
@@ -179,15 +192,33 @@ class Pairing:
             return self.pairs().group_by(LEFT).len("matches")
         return self.left.join(self.right.group_by(self.keys).len("matches"), on=self.keys).select(LEFT, "matches")
 
-    def best_matches(self, taken: list[str]) -> pl.LazyFrame:
+    def best_matches(self, taken: list[str]) -> Table:
         """Every row on the left with those columns of its first best match, and how many `times` it matches so well."""
+        if coded := self._by_distinct_key(taken):
+            return self._gathering(coded)
         if not self.by_pairs:
-            firsts = self.right.group_by(self.keys).agg(pl.col(RIGHT, *taken).first(), CARRIED.first(), times=pl.len())
-            return self.left.join(firsts, on=self.keys, how="left", maintain_order="left")
+            return self.result(self._with_firsts(self.left, self.right, taken))
         best = self.pairs().filter(pl.col(SCORE) == pl.col(SCORE).max().over(LEFT))
         firsts = best.group_by(LEFT).agg(pl.col(RIGHT, SCORE).min(), times=pl.len())
         found = firsts.join(self.right.select(RIGHT, CARRIED, *taken), on=RIGHT)
-        return self.left.join(found, on=LEFT, how="left", maintain_order="left")
+        return self.result(self.left.join(found, on=LEFT, how="left", maintain_order="left"))
+
+    def _with_firsts(self, left: pl.LazyFrame, right: pl.LazyFrame, taken: list[str]) -> pl.LazyFrame:
+        firsts = right.group_by(self.keys).agg(pl.col(RIGHT, *taken).first(), CARRIED.first(), times=pl.len())
+        return left.join(firsts, on=self.keys, how="left", maintain_order="left")
+
+    def _by_distinct_key(self, taken: list[str]) -> dict[str, Coded] | None:
+        """Each value's first match, if the left has its key as a code."""
+        key = self._ours.coding.columns.get(self.keys[0]) if len(self.keys) == 1 and not self.by_pairs else None
+        if not key:
+            return None
+        keys = pl.LazyFrame({self.keys[0]: key.values})
+        right = self.right.join(keys, on=self.keys, how="semi", maintain_order="left")
+        found = self._with_firsts(keys, right, taken).drop(self.keys).collect()
+        return {values.name: Coded(key.code, values) for values in found}
+
+    def _gathering(self, found: dict[str, Coded]) -> Table:
+        return self._noted(self.table.coded_as(self._ours.beside(self.left).coding.adding(found)))
 
     def scored(self, table: Table) -> tuple[Table, list[Column]]:
         """The column of a fuzzy match's scores, not yet among the table's."""
@@ -195,7 +226,10 @@ class Pairing:
         return table, [replace(column, name="match_score") for column in stored]
 
     def result(self, frame: pl.LazyFrame) -> Table:
-        table = replace(self.table, frame=frame, numbered=False)
+        """From a frame of whole rows on the left."""
+        return self._noted(self.table.among(frame))
+
+    def _noted(self, table: Table) -> Table:
         for note in self.notes:
             table = table.note(note)
         return table
@@ -232,4 +266,4 @@ class Pairing:
         if not (self._step.ignore_spaces and isinstance(cells, Texts)):
             return cells
         trimmed = cells.expr.str.strip_chars()
-        return Texts(trimmed, cells.type, evidence=Evidence(table.frame, trimmed))
+        return Texts(trimmed, cells.type, evidence=Evidence(table.coding, trimmed))

@@ -96,7 +96,7 @@ class Rule(Step):
             tuple(Of(side, name) for name in each) for side, each in ((CURRENT, names), (self.with_, self.key or names))
         )
         pairing = Lookup(with_=self.with_, col=ours, key=theirs).pairing(table)
-        return pairing.result(pairing.best_matches([]))
+        return pairing.best_matches([])
 
     def _breaches(self, scope: Scope, names: list[str]) -> Iterator[tuple[str, pl.Expr]]:
         table = scope.table
@@ -117,7 +117,7 @@ class Rule(Step):
             )
         has_key = pl.any_horizontal(False, *(table.text(name).is_not_null() for name in names))
         if self.unique and names:
-            keys = pl.struct(key.alias(str(place)) for place, key in enumerate(table.keys(names)))
+            keys = pl.struct(key.alias(str(place)) for place, key in enumerate(table.groups(names)))
             yield f"{listed(names)} repeats an earlier row", has_key & ~keys.is_first_distinct()
         if self.with_ and names:
             yield f"{listed(names)} is not in {self.with_}", has_key & pl.col(RIGHT).is_null()
@@ -130,7 +130,7 @@ class Rule(Step):
             return broken.insert([("rejected_because", Texts(pl.lit(reason), TEXT))])
 
         fate = {"warn": "", "reject": " They are set aside.", "stop": " This stops a job."}[self.on_fail]
-        count = table.frame.select((pl.repeat(True, pl.len()) & rows).sum())
+        count = table.coding.count(rows)
         finding = Finding(
             count,
             lambda rows: f"{reason} in {counted(rows, 'row')}.{fate}",

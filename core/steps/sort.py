@@ -28,4 +28,4 @@ class Sort(Step):
         return WholeTable()
 
     def apply(self, table: Table) -> Table:
-        return Ordering.of(table, self.order).sort(table)
+        return table.with_rows(Ordering.of(table, self.order).sort(table.frame))

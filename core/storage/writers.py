@@ -10,10 +10,12 @@ from typing import IO, Any, Literal
 import polars as pl
 
 from ..errors import PrepworkError
-from ..table import Booleans, Context, Numbers, Table, json_text
+from ..table import ORIGIN, Booleans, Context, Numbers, Table, json_text
+from ..table.coding import Coded, Coding
 from ..table.description import Description, describe, restore
 from ..table.inert import inert, inert_names
 from ..wording import listed
+from .atomic import replacing
 from .typed import typed, typed_cells
 
 Format = Literal["csv", "tsv", "spreadsheet.csv", "xlsx", "parquet", "jsonl"]
@@ -93,12 +95,25 @@ def write(table: Table, target: Path, format: Format, progress: Callable[[int], 
     return []
 
 
-def table_sink(table: Table, target: Path) -> pl.LazyFrame:
-    """Rows with their origins, and columns with their types, as `read_table` takes them up again."""
-    metadata = {_COLUMNS_KEY: json.dumps(describe(table))}
-    return table.frame.sink_parquet(target, compression="snappy", statistics=False, metadata=metadata, lazy=True)
+def table_sink(table: Table, target: Path, values: Path | None = None) -> pl.LazyFrame:
+    """Rows with their origins, and columns with their types, as `read_table` takes them up again.
+
+    Given a second file for their values, columns that have codes are stored as those.
+    """
+    ids = [column.id for column in table.columns]
+    coded = table.coding.only(ids if values else ())
+    description = describe(table) | {"codes": {id: own.code for id, own in coded.columns.items()}}
+    if values and coded.columns:
+        with replacing(values) as draft:
+            pl.DataFrame([own.values.implode().alias(id) for id, own in coded.columns.items()]).write_ipc(draft)
+    frame = table.frame.select(*ORIGIN, *coded.codes, *(id for id in ids if id not in coded.columns))
+    metadata = {_COLUMNS_KEY: json.dumps(description)}
+    return frame.sink_parquet(target, compression="snappy", statistics=False, metadata=metadata, lazy=True)
 
 
-def read_table(path: Path) -> Table:
+def read_table(path: Path, values: Path | None = None) -> Table:
     description: Description = json.loads(pl.read_parquet_metadata(path)[_COLUMNS_KEY])
-    return restore(pl.scan_parquet(path, glob=False), description, Context())
+    rows = Coding(pl.scan_parquet(path, glob=False))
+    if values and (codes := description.get("codes")):
+        rows = rows.adding({own.name: Coded(codes[own.name], own[0]) for own in pl.read_ipc(values.read_bytes())})
+    return restore(rows, description, Context())

@@ -3,7 +3,7 @@
 from .blending import blend, either
 from .cells import Booleans, Cells, Missing, Moments, Numbers
 from .origin import CARRIED, CARRY, FILE, ORIGIN, ROW, SHEET, without_origin
-from .table import PLACE, Column, Context, Finding, Others, Table
+from .table import Column, Context, Finding, Others, Table
 from .texts import Texts
 from .types import DataType, Kind
 
@@ -12,7 +12,6 @@ __all__ = [
     "CARRY",
     "FILE",
     "ORIGIN",
-    "PLACE",
     "ROW",
     "SHEET",
     "Booleans",

@@ -65,6 +65,7 @@ def multiply(a: Numbers, b: Numbers) -> Numbers:
         return Numbers.floats(a.real() * b.real())
     digits, scale, guarded = _room(a.digits + b.digits, a.scale + b.scale)
     if not guarded and scale == a.scale + b.scale:
+        a, b = (a, b) if a.scale >= b.scale else (b, a)  # often it has the product's type already
         return Numbers(a.expr.cast(exact_dtype(digits, scale)) * b.expr, digits, scale)
     # The product takes the larger scale of the two. Widening the smaller number to it cannot overflow needlessly.
     dtype, estimate = pl.Decimal(PRECISION, scale), a.real() * b.real()

@@ -7,6 +7,7 @@ import polars as pl
 
 from .blending import Blended
 from .cells import Booleans, Cells, Moments, Numbers
+from .coding import Coding
 from .inference import Habits
 from .table import Column, Context, Table
 from .texts import Evidence, Texts
@@ -21,12 +22,12 @@ def describe(table: Table) -> Description:
     return {"columns": columns, "ids_used": table.ids_used}
 
 
-def restore(frame: pl.LazyFrame, description: Description, context: Context) -> Table:
+def restore(rows: Coding, description: Description, context: Context) -> Table:
     columns = tuple(
-        Column(c["name"], c["id"], _restore(c["cells"], frame, pl.col(c["id"])), c["hidden"])
+        Column(c["name"], c["id"], _restore(c["cells"], rows, pl.col(c["id"])), c["hidden"])
         for c in description["columns"]
     )
-    return Table(frame, columns, context, ids_used=description["ids_used"])
+    return Table(rows.frame, columns, context, ids_used=description["ids_used"], coded=rows)
 
 
 def _describe(cells: Cells) -> Description:
@@ -44,17 +45,17 @@ def _describe(cells: Cells) -> Description:
     return {"as": "boolean"}
 
 
-def _restore(cells: Description, frame: pl.LazyFrame, expr: pl.Expr) -> Cells:
+def _restore(cells: Description, rows: Coding, expr: pl.Expr) -> Cells:
     match cells["as"]:
         case "text":
             declared = DataType.named(cells["type"]) if cells["type"] else None
             habits = Habits(**cells.get("habits", {}))
-            evidence = Evidence(frame, expr, None, habits)
+            evidence = Evidence(rows, expr, None, habits)
             return Texts(expr, declared, cells["fixed"], floating=cells.get("floating", False), evidence=evidence)
         case "number":
             return Numbers(expr, cells["digits"], cells["scale"])
         case "moment":
             return Moments(expr, cells["grain"])
         case "blend":
-            return Blended(expr, _restore(cells["values"], frame, expr))
+            return Blended(expr, _restore(cells["values"], rows, expr))
     return Booleans(expr)

@@ -105,6 +105,8 @@ def _fitting(values: Tally, candidates: list[DataType]) -> tuple[int, dict[DataT
 
 
 def _number(values: Tally, habits: Habits) -> Inference | None:
+    if habits.decimal != "," and values.whole_digits:
+        return Inference(NUMBER)
     is_plain = NUMBER.fits(VALUE)
     total, plain, codes = values.count(is_plain, VALUE.str.contains(_CODE))
     if codes:

@@ -11,13 +11,14 @@ import polars as pl
 from ..errors import MissingColumnError, PrepworkError
 from ..matching import did_you_mean, free_name
 from ..wording import listed
-from .cells import Cells, Missing
+from .cells import Cells, Missing, Numbers
+from .coding import Coding
 from .inference import Habits
-from .origin import CARRIED, ORIGIN
+from .origin import CARRIED, CARRY, ORIGIN
+from .packing import Key, packed
 from .texts import Evidence, Texts
-from .types import DataType
+from .types import DataType, Kind
 
-PLACE = "place"
 MOST_COLUMNS = 20_000
 
 
@@ -82,7 +83,7 @@ class Table:
     context: Context = field(default_factory=Context)
     findings: tuple[Finding, ...] = ()
     ids_used: int = 0
-    numbered: bool = False  # whether the frame has a PLACE column that rises with its order
+    coded: Coding | None = None  # it counts only as long as it is this very frame's
 
     @classmethod
     def of_text(cls, frame: pl.LazyFrame, columns: Mapping[str, str], context: Context) -> "Table":
@@ -91,6 +92,10 @@ class Table:
         return table.rebuild({name: Texts(pl.col(stored)) for name, stored in columns.items()})
 
     # Reading
+
+    @cached_property
+    def coding(self) -> Coding:
+        return self.coded if self.coded and self.coded.frame is self.frame else Coding(self.frame)
 
     @cached_property
     def _by_name(self) -> dict[str, Column]:
@@ -121,13 +126,29 @@ class Table:
         """What tells the groups of these columns apart."""
         return [key for name in names for key in self.cells(name).keys()]  # noqa: SIM118
 
+    def sort_keys(self, name: str, descending: bool = False) -> list[Key]:
+        cells = self.cells(name)
+        first, *rest = cells.keys()
+        between = None
+        if isinstance(cells, Texts) and cells.type.kind.family is Kind.NUMBER:  # whose size has been measured
+            numbers = cells.read(Kind.NUMBER)
+            if isinstance(numbers, Numbers) and numbers.scale is not None:
+                between = -(limit := 10 ** (numbers.digits + numbers.scale)), limit
+        return [Key(first, descending, between), *(Key(key, descending) for key in rest)]
+
+    def groups(self, names: Iterable[str]) -> list[pl.Expr]:
+        """Quicker than `keys`, but they mean nothing in any frame that is not made from this one."""
+        return [key.expr for key in packed(map(Key, self.keys(names)), self.coding)]
+
     def visible(self) -> "Table":
         shown = [column for column in self.columns if not column.hidden]
         return self if len(shown) == len(self.columns) else self.with_columns(shown)
 
     def named(self, cells: Iterable[pl.Expr]) -> pl.LazyFrame:
         """One expression for each column, under the user's names."""
-        frame = self.frame.select(expr.alias(column.id) for expr, column in zip(cells, self.columns, strict=True))
+        frame = self.frame.select(
+            self.coding.quick(expr).alias(c.id) for expr, c in zip(cells, self.columns, strict=True)
+        )
         return frame.rename({column.id: column.name for column in self.columns})
 
     def texts(self) -> pl.LazyFrame:
@@ -135,19 +156,35 @@ class Table:
 
     # Writing
 
+    def coded_as(self, coding: Coding) -> "Table":
+        return replace(self, frame=coding.frame, coded=coding)
+
+    def beside(self, frame: pl.LazyFrame) -> "Table":
+        """The same rows and cells, in a frame that has other columns beside them."""
+        return self.coded_as(replace(self.coding, frame=frame))
+
+    def among(self, frame: pl.LazyFrame) -> "Table":
+        """Some, all or copies of its rows, whole, in a frame that may have other columns beside them."""
+        coding = Coding(frame, self.coding.columns)
+        # Gathered anew, so that only their codes go through a sort or a join.
+        own = {column.id: coding.columns[column.id] for column in self.columns if column.id in coding.columns}
+        return self.coded_as(coding.adding(own) if own else coding)
+
+    def carrying(self, columns: Mapping[str, pl.Expr]) -> "Table":
+        return self.coded_as(self.coding.computing(columns))
+
     def store(self, new: Sequence[Cells]) -> tuple["Table", list[Column]]:
         """Compute cells into the frame, not yet as columns of the table."""
         ids = [f"c{self.ids_used + offset}" for offset in range(len(new))]
-        frame = self.frame.with_columns(cells.expr.alias(id) for cells, id in zip(new, ids, strict=True))
+        coding = self.coding.computing({id: cells.expr for cells, id in zip(new, ids, strict=True)})
         stored = []
         for cells, id in zip(new, ids, strict=True):
             kept: Cells = Texts(pl.col(id)) if isinstance(cells, Missing) else cells.at(pl.col(id))
             if isinstance(kept, Texts) and not kept.evidence:
-                kept = replace(
-                    kept, made_from=None, evidence=Evidence(frame, kept.expr, kept.made_from, self._habits_for(kept))
-                )
+                evidence = Evidence(coding, kept.expr, kept.made_from, self._habits_for(kept))
+                kept = replace(kept, made_from=None, evidence=evidence)
             stored.append(Column("", id, kept))
-        return replace(self, frame=frame, ids_used=self.ids_used + len(new)), stored
+        return replace(self.coded_as(coding), ids_used=self.ids_used + len(new)), stored
 
     @cached_property
     def has_decimal_commas(self) -> bool:
@@ -168,14 +205,14 @@ class Table:
     def scratch(self, expr: pl.Expr) -> tuple["Table", pl.Expr]:
         """Compute something once that several new columns are made from."""
         id = f"c{self.ids_used}"
-        return replace(self, frame=self.frame.with_columns(expr.alias(id)), ids_used=self.ids_used + 1), pl.col(id)
+        return replace(self.carrying({id: expr}), ids_used=self.ids_used + 1), pl.col(id)
 
     def exploded(self, *lists: pl.Expr) -> tuple["Table", list[pl.Expr]]:
         """A row for each element of the lists, and those elements. An empty or a missing list keeps its row."""
         ids = [f"c{self.ids_used + offset}" for offset in range(len(lists))]
         frame = self.frame.with_columns(expr.alias(id) for expr, id in zip(lists, ids, strict=True))
         frame = frame.explode(ids, empty_as_null=True, keep_nulls=True)
-        return replace(self, frame=frame, ids_used=self.ids_used + len(ids), numbered=False), list(map(pl.col, ids))
+        return replace(self, frame=frame, ids_used=self.ids_used + len(ids)), list(map(pl.col, ids))
 
     def with_columns(self, columns: Iterable[Column]) -> "Table":
         """Exactly these columns, in this order."""
@@ -184,10 +221,10 @@ class Table:
             raise PrepworkError("this would leave no columns.")
         if len(columns) > MOST_COLUMNS:
             raise PrepworkError(f"this would make {len(columns):,} columns, and the limit is {MOST_COLUMNS:,}.")
-        internal = [*ORIGIN, PLACE] if self.numbered else ORIGIN
-        return replace(
-            self, frame=self.frame.select(*internal, CARRIED, *(column.id for column in columns)), columns=columns
-        )
+        ids = [column.id for column in columns]
+        coding = self.coding.only([*ids, *(name for name in self.coding.columns if name.startswith(CARRY))])
+        frame = self.frame.select(*ORIGIN, CARRIED, *coding.codes, *ids)
+        return replace(self.coded_as(replace(coding, frame=frame)), columns=columns)
 
     def rebuild(self, new: Mapping[str, Cells]) -> "Table":
         """These columns in place of all others."""
@@ -251,17 +288,16 @@ class Table:
         """Take types that were inferred earlier, in place of inferring them again."""
         return self.retype({name: types[name] for name in self.untyped() if name in types}, fixed=False)
 
-    def with_rows(self, frame: pl.LazyFrame, *, numbered: bool = False) -> "Table":
+    def with_rows(self, frame: pl.LazyFrame) -> "Table":
         """The same columns over other rows: some or all of this table's, in any order."""
-        return replace(self, frame=frame, numbered=numbered).with_columns(self.columns)
+        return self.among(frame).with_columns(self.columns)
 
-    def with_places(self) -> pl.LazyFrame:
-        """The frame with its PLACE column. Sorting by that restores the order faster than Polars can maintain it,
-        and not at all if a later sort makes it needless."""
-        return self.frame if self.numbered else self.frame.drop(PLACE, strict=False).with_row_index(PLACE)
+    def detached(self, frame: pl.LazyFrame) -> "Table":
+        """Likewise, from a frame that has no more than their origins and their cells."""
+        return replace(self, frame=frame).with_columns(self.columns)
 
     def filter(self, rows: pl.Expr) -> "Table":
-        return self.with_rows(self.frame.filter(rows), numbered=self.numbered)
+        return self.with_rows(self.frame.filter(self.coding.quick(rows)))
 
     def note(self, message: str) -> "Table":
         return replace(self, findings=(*self.findings, Finding(pl.LazyFrame({"always": [1]}), lambda _: message)))
@@ -269,7 +305,7 @@ class Table:
     def warn(self, rows: pl.Expr, message: Callable[[int], str], figure: str = "") -> "Table":
         """Report how many rows the condition holds for, if any."""
         finding = Finding(
-            self.frame.select(rows.sum()), message, (lambda: self.filter(rows)) if self.columns else None, figure=figure
+            self.coding.count(rows), message, (lambda: self.filter(rows)) if self.columns else None, figure=figure
         )
         return replace(self, findings=(*self.findings, finding))
 

@@ -4,6 +4,7 @@ from functools import cached_property
 
 import polars as pl
 
+from .coding import Coding
 from .origin import ROW
 
 VALUE = pl.col("value")
@@ -16,8 +17,9 @@ class Tally:
         self._frame, self._text = frame, text.alias("value")
         self._filled = frame.select(self._text).drop_nulls()
 
-    def start(self, rows: int) -> "Tally":
-        return Tally(self._frame.head(rows), self._text)
+    @staticmethod
+    def of(rows: Coding, text: pl.Expr) -> "Tally":
+        return _Counted(rows.weighted(text).collect()) if rows.of(text) else Tally(rows.frame, text)
 
     @cached_property
     def _glimpse(self) -> pl.Series:
@@ -27,7 +29,7 @@ class Tally:
             picked = self._filled.with_row_index().filter(_spread(pl.col("index"))).collect()
         return picked["value"]
 
-    @property
+    @cached_property
     def seen(self) -> list[str]:
         """A few values, from the start and from all along the column."""
         return self._glimpse.gather_every(len(self._glimpse) // _SEEN + 1).to_list()
@@ -39,6 +41,15 @@ class Tally:
             return self._filled.group_by(VALUE).len("times").collect().lazy()
         return self._filled.with_columns(times=pl.lit(1, pl.UInt32))
 
+    @cached_property
+    def whole_digits(self) -> int | None:
+        """If all are whole numbers in their plain spelling, as ids are, the most digits of any. It is quick to tell."""
+        if not all(text.removeprefix("-").isdigit() for text in self.seen):
+            return None
+        is_plain = VALUE.cast(pl.Int64, strict=False).cast(pl.String).eq_missing(VALUE)
+        digits = VALUE.str.len_bytes() - VALUE.str.starts_with("-")
+        return self.frame.select(pl.when(is_plain.all()).then(digits.max())).collect().item()  # type: ignore[no-any-return]
+
     def count(self, *tests: pl.Expr) -> tuple[int, ...]:
         """How many values there are, then how many pass each test."""
         counts = ((pl.col("times") * test).sum().alias(str(position)) for position, test in enumerate(tests))
@@ -46,6 +57,20 @@ class Tally:
 
     def example(self, test: pl.Expr) -> str | None:
         return self.frame.filter(test).select(VALUE.min()).collect().item()  # type: ignore[no-any-return]
+
+
+class _Counted(Tally):
+    def __init__(self, counted: pl.DataFrame) -> None:
+        self._counted, self.frame = counted, counted.lazy()
+
+    @cached_property
+    def seen(self) -> list[str]:
+        """Each as often as its share of the rows gives it."""
+        values, times = self._counted.sort(VALUE.hash())  # the order of codes differs from run to run
+        rows = int(times.sum())
+        return values.gather(
+            times.cast(pl.Int64).cum_sum().search_sorted(pl.Series(range(0, rows, rows // _SEEN + 1)), "right")
+        ).to_list()
 
 
 def _spread(place: pl.Expr) -> pl.Expr:

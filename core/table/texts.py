@@ -6,6 +6,7 @@ from functools import cached_property
 import polars as pl
 
 from .cells import PRECISION, Cells, Moments, Numbers, exact_dtype, unless_cut_short
+from .coding import Coding
 from .date_formats import ISO_DAY, ISO_TIME, Grain, date_format, read_iso
 from .inference import Habits, Inference, infer
 from .origin import ROW
@@ -29,17 +30,20 @@ class Evidence:
     """All values that a column had when it was written. Each question about them is asked of the data once."""
 
     def __init__(
-        self, frame: pl.LazyFrame, text: pl.Expr, made_from: Cells | None = None, habits: Habits | None = None
+        self, rows: Coding, text: pl.Expr, made_from: Cells | None = None, habits: Habits | None = None
     ) -> None:
-        self._frame, self._text, self._made_from = frame, text, made_from
+        self._rows, self._text, self._made_from = rows, text, made_from
         self.habits = habits or Habits()
-        self._tally = Tally(frame, text)
         self._sizes: dict[DataType, _Size] = {}
         self._all_dates: dict[DataType, bool] = {}
 
     @cached_property
+    def tally(self) -> Tally:
+        return Tally.of(self._rows, self._text)
+
+    @cached_property
     def inference(self) -> Inference:
-        found = infer(self._tally, self.habits)
+        found = infer(self.tally, self.habits)
         kept = self._kept_format() if found != Inference() else None
         return Inference(kept) if kept else found
 
@@ -50,7 +54,7 @@ class Evidence:
             return None
         before, after = (text.str.extract(r"[0-9].*[^0-9].*[0-9]", 0) for text in (old.text(), self._text))
         unchanged = (before == after) & old.type.fits(self._text)
-        return old.type if self._frame.select(unchanged.any()).collect().item() else None
+        return old.type if self._rows.count(unchanged).collect().item() else None
 
     def recall(self, type: DataType) -> None:
         """What inference found for these same values on an earlier run."""
@@ -62,10 +66,13 @@ class Evidence:
 
     def doubt(self) -> str | None:
         """The first values are tried first, to spare a full pass over a column that no step reads."""
-        return self.inference.doubt if self.asked or not infer(self._tally.start(1000), self.habits).settled else None
+        start = Tally(self._rows.frame.head(1000), self._text)
+        return self.inference.doubt if self.asked or not infer(start, self.habits).settled else None
 
     def size(self, type: DataType) -> _Size:
         """How many digits the numbers need. It is measured on every run, since next month's may need more."""
+        if not type.format and (digits := self.tally.whole_digits):
+            return _Size(digits, 0, digits, has_points=False, has_exponents=False, all_fit=True)
         if type not in self._sizes:
             size = self._measure(type, exponents=False)  # they are rare, and slow to look for
             self._sizes[type] = self._measure(type, exponents=True) if size.has_exponents else size
@@ -78,7 +85,7 @@ class Evidence:
         if exponents:
             end = plain.str.find("[eE]").cast(pl.Int64).fill_null(end)
             exponent = plain.str.slice(end + 1).cast(pl.Int64, strict=False).fill_null(0)
-        measures = self._tally.frame.with_columns(plain=type.plain_number(VALUE)).select(
+        measures = self.tally.frame.with_columns(plain=type.plain_number(VALUE)).select(
             digits=(point.fill_null(end) + exponent - plain.str.starts_with("-")).max().fill_null(1).clip(1),
             scale=((end - point - 1).fill_null(0) - exponent).max().fill_null(0).clip(0),
             written_digits=point.fill_null(end).max().fill_null(1),
@@ -91,7 +98,7 @@ class Evidence:
     @cached_property
     def _iso_grain(self) -> Grain:
         is_day = VALUE.str.contains(ISO_DAY)
-        _, days, clocks, times = self._tally.count(
+        _, days, clocks, times = self.tally.count(
             is_day, is_day & (VALUE.str.len_bytes() > 10), VALUE.str.contains(ISO_TIME)
         )
         return "datetime" if clocks else "time" if times and not days else "date"
@@ -102,7 +109,7 @@ class Evidence:
             size = self.size(type)
             return size.all_fit and size.digits + size.scale <= PRECISION
         if type not in self._all_dates:
-            total, read = self._tally.count(self.moments(type, VALUE).expr.is_not_null())
+            total, read = self.tally.count(self.moments(type, VALUE).expr.is_not_null())
             self._all_dates[type] = read == total
         return self._all_dates[type]
 
@@ -124,7 +131,7 @@ class Texts(Cells):
     @classmethod
     def of(cls, text: str) -> "Texts":
         expr = pl.lit(text or None, pl.String)
-        return cls(expr, TEXT, evidence=Evidence(pl.LazyFrame({ROW: [1]}), expr), constant=text)
+        return cls(expr, TEXT, evidence=Evidence(Coding(pl.LazyFrame({ROW: [1]})), expr), constant=text)
 
     @classmethod
     def written(cls, text: pl.Expr, made_from: Cells | None = None) -> "Texts":

@@ -25,7 +25,7 @@ class Rows:
     def of(cls, table: Table, frame: pl.DataFrame, positions: pl.Series) -> "Rows":
         numbers = positions.cast(pl.Int64) + 1
         origin = {name: pl.lit(None, dtype) for name, dtype in ORIGIN.items()} | {ROW: pl.lit(numbers)}
-        return cls(numbers, table.with_rows(frame[positions].with_columns(**origin).lazy()))
+        return cls(numbers, table.detached(frame[positions].with_columns(**origin).lazy()))
 
     def __len__(self) -> int:
         return len(self.numbers)

@@ -33,7 +33,7 @@ class Sample:
         self.given = {name: given[name] for name in _by_relevance(given, self.outputs)}
         likeliest = list(self.given)[:MOST_COLUMNS]
         self.rows = [*examples, *[row for row in self._varied(likeliest) if row not in examples][:_ROWS_KEPT]]
-        self._small = table.with_rows(self._frame[self.rows].lazy())
+        self._small = table.detached(self._frame[self.rows].lazy())
         self._cells = self._texts(self.rows, likeliest)
         self.columns = [self.column(name) for name in likeliest]
 

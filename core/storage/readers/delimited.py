@@ -132,7 +132,7 @@ class _Cells:
         frame = numbered(self._parsed(block.data), self._next_row)
         self._note(self._stray, frame[ROW].gather(list(block.unclosed)))
         self._note_widths(frame, block.data)
-        if 1 < self._named <= block.longest:
+        if 1 < self._named <= block.longest and block.lines != frame.height:
             self._note_merged(frame)
         self._next_row += frame.height
         if block.stand_in:

@@ -23,6 +23,7 @@ class Block:
     unclosed: Sequence[int] = ()  # the rows with a quote that was not properly closed
     stand_in: str = ""  # what has taken the place of quotes that are text
     masked: Sequence[int] = ()  # the rows that have it
+    lines: int | None = None  # if they were counted
 
 
 @dataclass(frozen=True)

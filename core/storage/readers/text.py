@@ -7,8 +7,6 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import IO
 
-import chardet
-
 from ...errors import PrepworkError
 
 LONGEST_LINE = 50_000_000
@@ -80,6 +78,8 @@ class Text:
             raise PrepworkError(f"it is not {self.encoding} text {place}. Set the encoding.") from None
 
     def _detect(self, data: bytes) -> str:
+        import chardet  # slow to import, and plain ASCII has no need of it
+
         accent = None if data.isascii() else re.search(rb"[\x80-\xff]", data)
         start = max((accent.start() if accent else 0) - _CONTEXT, 0) // 4 * 4  # keeps UTF-16 in step
         era = chardet.EncodingEra.MODERN_WEB
