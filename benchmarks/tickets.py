@@ -17,8 +17,10 @@ SQL = """
 """
 
 
-def make_data(path, rows, columns=30):
+def make_data(path, rows, columns=30, remarks=False):
+    duckdb.sql("SET enable_progress_bar = false")
     filler = ", ".join(f"'v' || hash(i, {n}) % {10 ** (1 + n % 5)} AS extra{n}" for n in range(columns - 6))
+    filler += ", 'Remark ' || hash(i, 'm') || ', as told by phone' AS remark" * remarks
     duckdb.sql(f"""COPY (
         SELECT i AS ticket, strftime(DATE '2023-01-01' + (hash(i, 'd') % 900)::INT, '%d.%m.%Y') AS booked,
             ['Oslo', ' oslo', 'Lima ', 'Pune', 'PUNE'][1 + (hash(i, 'c') % 5)::INT] AS city,

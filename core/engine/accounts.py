@@ -158,7 +158,7 @@ def _settled(audit: _Audit, account: Account, found: dict[int, pl.DataFrame]) ->
 def _count_linked(audit: _Audit, before: Table, after: Table) -> None:
     """Each row after the step knows which row it was before, if any."""
     own = pl.col(_OWN)
-    is_further = own.is_not_null() & ~own.is_first_distinct()
+    is_further = (own == own.shift()).fill_null(False)  # the copies of a row stay together
     audit.counts[OUT], tests = after.frame.select(pl.len()), {}
     if audit.step.row_effect == "any":
         tests[ADDED] = own.is_null() | is_further

@@ -8,9 +8,8 @@ from ..table.coding import Coded
 
 FEWEST_ROWS = 1000  # in a first chunk; below that a table is too small or too wide to gain
 
-_MOST_VALUES = 500_000
+_MOST_VALUES = 1_000_000
 _ROWS_TO_JUDGE = 5000
-_MOSTLY_DISTINCT = 0.98
 
 Dictionaries = Mapping[str, pl.DataFrame]  # by column: each `value` and its `times`, the missing one first
 
@@ -65,7 +64,11 @@ class Encoder:
         if not column.is_wanted:
             return cells
         codes, size = column.codes(cells), len(column.times)
-        is_distinct = self._rows >= _ROWS_TO_JUDGE and size > self._rows * _MOSTLY_DISTINCT
+        # Of n rows that are drawn from k values, about n² / 2k repeat an earlier one while n is small.
+        repeats = self._rows - size
+        is_distinct = self._rows >= _ROWS_TO_JUDGE and repeats < min(
+            self._rows**2 / (3 * _MOST_VALUES), self._rows / 10
+        )
         column.is_wanted = not is_distinct and size <= _MOST_VALUES
         return codes.cast(_smallest(size)).alias(code_of(cells.name))
 

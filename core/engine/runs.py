@@ -64,6 +64,7 @@ class Run:
     def __post_init__(self) -> None:
         self.context = context_for(self.lineage, self.user)
         self.context = replace(self.context, now=self.now or self.context.now)
+        self.staging.limit_memory()
         self._rows_in = 0
         self._planned: dict[Lineage, Table] = {}
         self._notes: list[str] = []
@@ -164,12 +165,14 @@ class Run:
                 tables = [self._batch(part) if isinstance(part, Stored) else self.plan(part) for part in parts]
                 return stacked(batches, tables, self.context)
             case source:
-                table = self._load(source).as_known(lineage.recipe.types, lineage.recipe.source_names())
+                loaded = self._load(source)
+                table = loaded.as_known(lineage.recipe.types, lineage.recipe.source_names())
+                table = replace(table, source_rows=loaded.rows)
                 self._untyped += [_Untyped(lineage.id, SOURCE, *column) for column in table.untyped().items()]
                 return table
 
     def _batch(self, batch: Stored) -> Table:
-        return writers.read_table(batch.path)
+        return replace(writers.read_table(batch.path), source_rows=batch.rows)
 
     def _load(self, source: Source) -> Loaded:
         places = {file.location: place for place, file in enumerate(source.files)}

@@ -20,6 +20,7 @@ from ..storage.places import File
 from ..storage.readers.reading import Reading
 from ..storage.source import Source
 from ..table import Context
+from ..table.spilling import spill_into
 from .cache import FLEETING, DiskCache, digest, key_of
 from .encoding import Encoder, code_of, decoded
 from .loading import Loaded, Piece, stack
@@ -46,6 +47,9 @@ class Staging:
     def __init__(self, folder: Path) -> None:
         self._cache = DiskCache(folder, BUDGET)
 
+    def limit_memory(self) -> None:
+        spill_into(self._cache.folder.with_name("spill"))
+
     def load(self, source: Source, context: Context, watch: Watch = lambda *_: None) -> Loaded:
         """All rows."""
         pieces = [p for file in source.files for p in self._found(source, file) or self._stage(source, file, watch)]
@@ -68,6 +72,7 @@ class Staging:
     def survey(self, source: Source) -> Survey:
         if made := self.surveyed(source):
             return made
+        self.limit_memory()
         name, loaded = _name(source, "survey"), self.load(source, Context())
         inferred = {name: cells.known.inference for name, cells in loaded.table.untyped().items()}
         types, found = {n: each.type for n, each in inferred.items() if each.settled}, signs(loaded.table, loaded.rows)

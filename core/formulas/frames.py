@@ -87,7 +87,7 @@ def rolling(
         return found.gather(places)
 
     rows = pl.struct(*edges, values=values, group=group.cast(pl.Int64), along=along.cast(pl.Int64))
-    return rows.map_batches(batch, return_dtype=dtype or pl.dtype_of(values))
+    return scope.by_groups(rows.map_batches(batch, return_dtype=dtype or pl.dtype_of(values)))
 
 
 def _dates(scope: Scope) -> Moments:

@@ -64,9 +64,7 @@ class GroupScope(Scope):
                 self._computed[formula, call] = FUNCTIONS[call.name], result.at(pl.col(value)), [pl.col(given)]
         spelled = [name for name in group if _has_spellings(table, name)]
         exprs += [(table.text(name).n_unique() > 1).alias(f"merged{i}") for i, name in enumerate(spelled)]
-        keys = [key.alias(f"key{position}") for position, key in enumerate(rows.group)]
-        frame = rows.table.frame
-        frame = frame.group_by(keys, maintain_order=True).agg(exprs) if keys else frame.select(*exprs, rows=pl.len())
+        frame = rows.groups.aggregated(rows.table, exprs) if group else rows.table.frame.select(*exprs, rows=pl.len())
         frame = without_origin(frame)
         self.group_columns: list[Column] = [table.column(name) for name in group]
         super().__init__(replace(rows.table, frame=frame, columns=tuple(self.group_columns)))

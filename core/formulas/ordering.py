@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 import polars as pl
 
-from ..table import ROW, Table
+from ..table import ROW, Kind, Numbers, Table, Texts
 from ..table.packing import Key, packed
 
 
@@ -28,16 +28,7 @@ class Ordering:
     @classmethod
     def of(cls, table: Table, order: Sequence[SortKey]) -> "Ordering":
         """It holds for the frames that are made from this table's."""
-        keys = [
-            each
-            for key in order
-            for each in (
-                [Key(pl.col(ROW), key.descending)]
-                if key.column is None
-                else table.sort_keys(key.column, key.descending)
-            )
-        ]
-        keys = packed(keys, table.coding)
+        keys = packed((each for key in order for each in _keys(table, key)), table.coding)
         return cls([key.expr for key in keys], [key.descending for key in keys])
 
     def sort(self, frame: pl.LazyFrame) -> pl.LazyFrame:
@@ -45,3 +36,15 @@ class Ordering:
 
     def positions(self) -> pl.Expr:
         return pl.arg_sort_by(self.keys, descending=self.descending, nulls_last=True, maintain_order=True).arg_sort()
+
+
+def _keys(table: Table, key: SortKey) -> list[Key]:
+    if key.column is None:
+        return [Key(pl.col(ROW), key.descending)]
+    cells = table.cells(key.column)
+    (first, *rest), between = cells.keys(), None
+    if isinstance(cells, Texts) and cells.type.kind.family is Kind.NUMBER:  # whose size has been measured
+        numbers = cells.read(Kind.NUMBER)
+        if isinstance(numbers, Numbers) and numbers.scale is not None:
+            between = -(limit := 10 ** (numbers.digits + numbers.scale)), limit
+    return [Key(first, key.descending, between), *(Key(each, key.descending) for each in rest)]

@@ -3,7 +3,7 @@
 import inspect
 import re
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import replace
 from decimal import Decimal
@@ -17,6 +17,7 @@ from ..matching import did_you_mean
 from ..table import FILE, ROW, Booleans, Cells, DataType, Kind, Missing, Moments, Numbers, Table, Texts, json_text
 from ..table.blending import spelled_like
 from ..table.coding import Coding
+from ..table.groups import Groups, is_large
 from ..table.types import ARRAY, OBJECT
 from ..variables import BUILT_IN
 from ..wording import counted, listed
@@ -36,7 +37,8 @@ class Scope:
 
     def __init__(self, table: Table, group: Sequence[str] = (), order: Sequence[SortKey] = ()) -> None:
         self.table = table
-        self.group = table.groups(group)
+        self.groups = Groups(table, table.keys(group))
+        self.group = self.groups.keys
         self.order, self.ordering = order, Ordering.of(table, order)
         self.current: str | None = None  # the column that `$col` means
         self.formula = ""  # the text that the nodes being bound point into
@@ -53,19 +55,20 @@ class Scope:
         self.formula = formula
         return cast(pl.Expr, self.argument(parse_formula(formula), Boolean)).fill_null(False)
 
-    def for_each(self, names: Iterable[str], compute: Callable[[str], Cells]) -> dict[str, Cells]:
+    def for_each(self, names: Sequence[str], compute: Callable[[str], Cells]) -> dict[str, Cells]:
         """With `$col` as each column in turn. Their results are stored side by side: stored one after another, the
         plan would grow with the square of their number."""
         _ = self.position
         start, results = self.table, {}
         layers: defaultdict[int, dict[str, pl.Expr]] = defaultdict(dict)
+        is_layered = len(names) > 1 and not (self.group and is_large(start))
         for name in names:
-            self.table = self.table.coded_as(start.coding)
+            self.table = self.table.coded_as(start.coding) if is_layered else self.table
             self.current, self._kept, self._read = name, [], {}
             results[name] = compute(name)
             for depth, (id, expr) in enumerate(self._kept):
                 layers[depth][id] = expr
-        if len(results) > 1:
+        if is_layered:
             self.table = self.table.coded_as(reduce(Coding.computing, layers.values(), start.coding))
         return results
 
@@ -75,6 +78,11 @@ class Scope:
         self.table, (stored,) = self.table.store([cells])
         self._kept.append((stored.id, cells.expr))
         return cast(SomeCells, stored.cells)
+
+    def by_groups(self, expr: pl.Expr) -> pl.Expr:
+        """For what looks only at the rows of the same group."""
+        self.table, result = self.groups.within(self.table, expr)
+        return result
 
     def read(self, cells: Cells, kind: Kind, *, report: bool = True) -> Cells:
         """The cells as numbers, dates or truth values, reporting those that cannot be read so."""
@@ -118,7 +126,10 @@ class Scope:
     @cached_property
     def position(self) -> pl.Expr | None:
         """Each row's place in the order, if that is not the table's."""
-        return self.keep(Numbers(self.ordering.positions())).expr if self.ordering.keys else None
+        if not self.ordering.keys:
+            return None
+        positions = self.ordering.positions()  # of a large table, each part finds its own
+        return positions if self.group and is_large(self.table) else self.keep(Numbers(positions)).expr
 
     # Nodes
 
@@ -186,9 +197,9 @@ class Scope:
         if isinstance(result, Missing):
             return result
         if function.reach == "window" and self.position is not None:
-            result = result.at(result.expr.over(self.group or None, order_by=self.position))
+            result = result.at(self.by_groups(result.expr.over(self.group or None, order_by=self.position)))
         elif function.reach in ("aggregate", "window") and self.group:
-            result = result.at(result.expr.over(self.group))
+            result = result.at(self.by_groups(result.expr.over(self.group)))
         if isinstance(result, Texts) and not result.evidence:
             result = replace(result, made_from=self._first_column(node))
         result = self.keep(result)

@@ -9,6 +9,8 @@ import polars as pl
 
 from ..formulas.spelling import quote, quote_column
 from ..table import Booleans, Cells, Column, Moments, Numbers, Table
+from ..table.spilling import parts_for
+from ..table.tally import thinned
 from .conditions import is_one_of
 
 _MOST_BARS = 25
@@ -64,14 +66,21 @@ def bars(table: Table, column: Column, rows: int) -> Bars:
     values = column.cells.read(column.cells.type.kind.family)
     if not isinstance(values, Numbers | Moments):
         return _top_values(table, column.name, values, rows)
-    valid, own = table.coding.weighted(values.expr).collect(), values.at(_VALUE)
-    if not valid.height:
+    valid, own = table.coding.weighted(values.expr), values.at(_VALUE)
+    valid = valid.collect().lazy() if parts_for(rows * 32) == 1 else valid
+    found = valid.select(a=_VALUE.min(), b=_VALUE.max(), distinct=_along(own).approx_n_unique()).collect()
+    if found["a"].has_nulls():
         return Bars(column.name, Distribution(), pl.lit(None, pl.UInt32), [])
-    ends = valid.select(pl.concat([_VALUE.min(), _VALUE.max()])).select(text=own.text(), along=_along(own))
+    ends = found.select(value=pl.concat([pl.col("a"), pl.col("b")])).select(text=own.text(), along=_along(own))
     (lowest, start), (highest, end) = ends.rows()
-    distinct = valid.lazy().select(_along(own).approx_n_unique())
-    if (start == end or distinct.collect().item() <= _MOST_BARS) and not _has_gaps(valid, own):
-        each = valid.group_by(_VALUE).agg(_ROWS).sort(_VALUE).with_columns(label=own.text(), literal=_literal(own))
+    if (start == end or found["distinct"].item() <= _MOST_BARS) and not _has_gaps(valid, own):
+        each = (
+            valid.group_by(_VALUE)
+            .agg(_ROWS)
+            .sort(_VALUE)
+            .collect()
+            .with_columns(label=own.text(), literal=_literal(own))
+        )
         spread = Distribution(each["label"].to_list(), each["len"].to_list(), True, lowest, highest)
         return Bars(column.name, spread, _place_among(values.text(), each["label"]), each["literal"].to_list())
     edges = _number_edges(own, start, end) if isinstance(own, Numbers) else _moment_edges(own, start, end)
@@ -80,7 +89,7 @@ def bars(table: Table, column: Column, rows: int) -> Bars:
         found = pl.lit(edges["along"].slice(1)).search_sorted(_along(cells), side="right")
         return pl.when(cells.expr.is_not_null()).then(found)
 
-    counts = dict(valid.lazy().group_by(bar(own).alias("bar")).agg(_ROWS).collect().iter_rows())
+    counts = dict(valid.group_by(bar(own).alias("bar")).agg(_ROWS).collect().iter_rows())
     heights = [counts.get(place, 0) for place in range(edges.height)]
     spread = Distribution(edges["label"].to_list(), heights, True, lowest, highest)
     return Bars(column.name, spread, bar(values), edges["literal"].to_list(), are_ranges=True)
@@ -90,7 +99,7 @@ def _top_values(table: Table, name: str, values: Cells, rows: int) -> Bars:
     filled = table.coding.weighted(values.text())
     if rows > _MANY_ROWS and not table.coding.of(values.text()):
         # Counting millions of different texts takes longer than the job. Any common one is in a spread of them.
-        seen = filled.gather_every(rows // _SPREAD).group_by(_VALUE).agg(_ROWS).collect()
+        seen = thinned(filled, rows // _SPREAD).group_by(_VALUE).agg(_ROWS).collect()
         filled = filled.filter(_VALUE.is_in(seen.top_k(1000, by=["len", _VALUE])["value"].implode()))
     counts = filled.group_by(_VALUE).agg(_ROWS)
     top = counts.top_k(_TOP_VALUES, by=["len", _VALUE], reverse=[False, True]).collect()
@@ -108,9 +117,15 @@ def _along(values: Numbers | Moments) -> pl.Expr:
     return values.real() if isinstance(values, Numbers) else values.datetime().dt.epoch("us")
 
 
-def _has_gaps(valid: pl.DataFrame, values: Numbers | Moments) -> bool:
+def _has_gaps(valid: pl.LazyFrame, values: Numbers | Moments) -> bool:
     """Side by side, bars for 1, 2 and 900 would hide how far apart those are."""
-    steps = valid.select(_along(values).cast(pl.Float64).unique().sort().diff()).to_series().drop_nulls().to_list()
+    steps = (
+        valid.select(_along(values).cast(pl.Float64).unique().sort().diff())
+        .collect()
+        .to_series()
+        .drop_nulls()
+        .to_list()
+    )
     return len(steps) > 1 and max(steps) > 3.5 * min(steps)
 
 

@@ -6,9 +6,9 @@ import polars as pl
 from pydantic import BaseModel
 
 from ..matching import near_names
-from ..table import ROW, Column, DataType, Kind, Table, Texts
+from ..table import ROW, Column, DataType, Kind, Moments, Table, Texts
 from ..table.inference import Habits, infer
-from ..table.tally import VALUE, Tally
+from ..table.tally import VALUE, Tally, copied, thinned
 from ..wording import counted, listed
 from .quality import Quality
 
@@ -53,8 +53,11 @@ def signs(table: Table, rows: int, before: Signs | None = None, known: Signs | N
         if name in table.names and own.type == table.cells(name).type.words == old.get(name, own).type:
             found[name] = own
     wanted = [column for column in table.columns if column.name not in found]
-    thinned = table.among(table.frame.gather_every(rows // _SPREAD + 1)).frame
-    spread = thinned.select(column.cells.text().alias(column.id) for column in wanted).collect()
+    spread = (
+        table.among(thinned(table.frame, rows // _SPREAD + 1))
+        .frame.select(copied(column.cells.text()).alias(column.id) for column in wanted)
+        .collect()
+    )
     for column in wanted:
         some = spread[column.id].drop_nulls()
         may_be_key = keys_left > 0 and len(some) == spread.height == some.n_unique() > 20
@@ -94,10 +97,8 @@ def _column_signs(
 def _sizes(some: pl.Series, type: DataType) -> tuple[float, float, float] | None:
     frame = some.to_frame("value").with_row_index(ROW).lazy()
     table = Table(frame).store([Texts(VALUE, type)])
-    values = table[1][0].cells.value()
-    along = (
-        values.cast(pl.Float64) if type.point else values.cast(pl.Datetime("us"), strict=False).dt.epoch("s") / 86_400
-    )
+    values = table[1][0].cells.read(type.kind.family)
+    along = values.datetime().dt.epoch("s") / 86_400 if isinstance(values, Moments) else values.expr.cast(pl.Float64)
     low, middle, high = table[0].frame.select(a=along.min(), b=along.median(), c=along.max()).collect().row(0)
     return None if low is None else (low, middle, high)
 

@@ -3,7 +3,7 @@ from typing import ClassVar
 from pydantic import Field
 
 from ..table import Table
-from ..table.packing import Key, packed
+from ..table.groups import Groups
 from ..wording import listed
 from .parameters import Columns
 from .selectors import Like, selected
@@ -31,6 +31,5 @@ class Deduplicate(Step):
 
     def apply(self, table: Table) -> Table:
         # The stored cells: where formats were blended, the same text may hold two values.
-        cells = (Key(table.cells(name).expr) for name in selected(table, self.col) or table.names)
-        compared = [key.expr.alias(f"key{place}") for place, key in enumerate(packed(cells, table.coding))]
-        return table.with_rows(table.frame.unique(compared, keep="first", maintain_order=True))
+        cells = (table.cells(name).expr for name in selected(table, self.col) or table.names)
+        return Groups(table, cells).firsts(table).with_columns(table.columns)

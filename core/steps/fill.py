@@ -61,8 +61,10 @@ class Fill(Step):
         for name in names:
             cells = table.cells(name)
             free = fill(cells.expr)
-            free = free.over(scope.group or None, order_by=order) if scope.group or order is not None else free
-            filled[name] = cells.at(fill(cells.expr).over([*scope.group, source], order_by=order) if bounded else free)
+            if scope.group or order is not None:
+                free = scope.by_groups(free.over(scope.group or None, order_by=order))
+            own = scope.by_groups(fill(cells.expr).over([*scope.group, source], order_by=order)) if bounded else free
+            filled[name] = cells.at(own)
             if bounded:
                 scope.warn(filled[name].expr.is_null() & free.is_not_null(), partial(_stopped, name))
         return scope.table.overwrite(filled)

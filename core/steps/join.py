@@ -102,7 +102,8 @@ class Join(Keyed):
         if self.type != "cross" and not self.row:
             raise IncompleteError("say which columns must match.")
         pairing = Pairing(table, self)
-        pairing.check_size()
+        if JOIN_TYPES[self.type][1] or pairing.by_pairs:
+            pairing.check_size()
         return pairing
 
     def apply(self, table: Table) -> Table:

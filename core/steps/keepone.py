@@ -5,6 +5,7 @@ from pydantic import Field
 
 from ..formulas import Ordering
 from ..table import Table
+from ..table.groups import Groups
 from ..wording import listed
 from .parameters import Columns, Order
 from .selectors import selected
@@ -36,9 +37,9 @@ class KeepOne(Step):
         return ByKey(self.group)
 
     def apply(self, table: Table) -> Table:
-        last, keys = self.which == "last", table.groups(selected(table, self.group))
+        last, groups = self.which == "last", Groups(table, table.keys(selected(table, self.group)))
         best = Ordering.of(table, [replace(key, descending=key.descending != last) for key in self.order])
         rows = table.frame.with_row_index(_PLACE)
         rows = rows.sort([*best.keys, _PLACE], descending=[*best.descending, last], nulls_last=True)
-        named = [key.alias(f"key{place}") for place, key in enumerate(keys)]
-        return table.with_rows(rows.unique(named, keep="first", maintain_order=True).sort(_PLACE))
+        kept = groups.firsts(table.among(rows))
+        return kept.with_rows(kept.frame.sort(_PLACE))

@@ -4,6 +4,7 @@ import operator
 from collections.abc import Callable
 from dataclasses import replace
 from functools import cached_property
+from typing import Literal
 
 import polars as pl
 
@@ -12,15 +13,19 @@ from ..similarity import similar_pairs
 from ..table import CARRIED, ORIGIN, Cells, Column, Kind, Numbers, Table, Texts
 from ..table.blending import comparable_values, shared_kind
 from ..table.coding import Coded
+from ..table.groups import is_large
+from ..table.tally import thinned
 from ..table.texts import Evidence
 from .joining import CONTAINS, CURRENT, Condition, Keyed, Of, check_side, column_of
 
 LEFT, RIGHT = "left", "right"  # each side's row numbers
 SCORE = "score"
-MOST_RANGE_PAIRS = 200_000_000
+MOST_PAIRS = 200_000_000
+MOST_GROWTH = 10  # of both sides together, where that is more
 
 _COMPARE = {"==": operator.eq, "<": operator.lt, "<=": operator.le, ">": operator.gt, ">=": operator.ge}
 _ROWS_TRIED = 3000
+_BYTES_PER_CELL = 30
 
 
 def _height(frame: pl.LazyFrame) -> int:
@@ -69,6 +74,11 @@ class Pairing:
     def by_pairs(self) -> bool:
         """Whether matches must be sought as pairs, and not by equal keys alone."""
         return bool(self._ranges or self._near)
+
+    @property
+    def _is_large(self) -> bool:
+        """Asked to keep the order, Polars holds the right side in memory."""
+        return is_large(self.other, _BYTES_PER_CELL * (len(self.other.columns) + 2))
 
     def _keyed(self, number: int, condition: Condition) -> tuple[pl.Expr, pl.Expr]:
         check_side(condition.right, self._step.with_)
@@ -144,7 +154,7 @@ class Pairing:
         if not self.keys and not self.by_pairs:
             return ours * theirs
         a, b = ours // _ROWS_TRIED + 1, theirs // _ROWS_TRIED + 1
-        return a * b * _height(self._pairs(self.left.gather_every(a), self.right.gather_every(b)))
+        return a * b * _height(self._pairs(thinned(self.left, a), thinned(self.right, b)))
 
     def pairs(self) -> pl.LazyFrame:
         """The row numbers of every match. With a range, Polars sorts both sides and builds no cross product."""
@@ -158,12 +168,29 @@ class Pairing:
         return left.join_where(right, *equal, *self._ranges).select(LEFT, RIGHT, f"^{SCORE}$")
 
     def check_size(self) -> None:
-        """Before all pairs of a range are sought."""
-        if self._ranges and (pairs := self.estimated_pairs()) > MOST_RANGE_PAIRS:
+        """Before all pairs are sought."""
+        sizes = self.table.source_rows, self.other.source_rows
+        most = max(MOST_PAIRS, MOST_GROWTH * sum(sizes))
+        if self._ranges:
+            pairs, hint = self.estimated_pairs(), "Add a key that must be equal, or the range's other end."
+        elif self.by_pairs or sizes[0] * sizes[1] <= most:
+            return
+        else:
+            pairs, hint = self._pairs_at_most(most), "Add a key, or remove the duplicates of one side first."
+        if pairs > most:
             raise PrepworkError(
-                f"these conditions match about {float(f'{pairs:.1g}'):,.0f} pairs of rows, and the limit for a range "
-                f"is {MOST_RANGE_PAIRS:,}. Add a key that must be equal, or the range's other end."
+                f"these conditions match about {float(f'{pairs:.1g}'):,.0f} pairs of rows, and the limit is {most:,}. "
+                + hint
             )
+
+    def _pairs_at_most(self, most: int) -> int:
+        """Exact only where it matters."""
+        if not self.keys:
+            return self.estimated_pairs()
+        commonest = self.right.select(self.keys).drop_nulls().group_by(self.keys).len().select(pl.max("len")).collect()
+        if (pairs := (commonest.item() or 0) * self.table.source_rows) <= most:
+            return pairs
+        return int(self.matches_per_row().select(pl.col("matches").cast(pl.Int64).sum()).collect().item())
 
     def left_joined(self) -> Table:
         """Every row on the left, with each of its matches in their order. RIGHT is missing where it has none."""
@@ -178,6 +205,8 @@ class Pairing:
             return self.left.join(matches, on=LEFT, how="left", maintain_order="left_right")
         if not self.keys:
             return self.left.join(self.right, how="cross", maintain_order="left_right")
+        if self._is_large:
+            return self.left.join(self.right, on=self.keys, how="left").sort(LEFT, RIGHT)
         return self.left.join(self.right, on=self.keys, how="left", maintain_order="left_right")
 
     def unmatched(self, side: str) -> pl.LazyFrame:
@@ -197,15 +226,18 @@ class Pairing:
         if coded := self._by_distinct_key(taken):
             return self._gathering(coded)
         if not self.by_pairs:
-            return self.result(self._with_firsts(self.left, self.right, taken))
+            matched = self._with_firsts(self.left, self.right, taken, "none" if self._is_large else "left")
+            return self.result(matched.sort(LEFT) if self._is_large else matched)
         best = self.pairs().filter(pl.col(SCORE) == pl.col(SCORE).max().over(LEFT))
         firsts = best.group_by(LEFT).agg(pl.col(RIGHT, SCORE).min(), times=pl.len())
         found = firsts.join(self.right.select(RIGHT, CARRIED, *taken), on=RIGHT)
         return self.result(self.left.join(found, on=LEFT, how="left", maintain_order="left"))
 
-    def _with_firsts(self, left: pl.LazyFrame, right: pl.LazyFrame, taken: list[str]) -> pl.LazyFrame:
+    def _with_firsts(
+        self, left: pl.LazyFrame, right: pl.LazyFrame, taken: list[str], order: Literal["left", "none"]
+    ) -> pl.LazyFrame:
         firsts = right.group_by(self.keys).agg(pl.col(RIGHT, *taken).first(), CARRIED.first(), times=pl.len())
-        return left.join(firsts, on=self.keys, how="left", maintain_order="left")
+        return left.join(firsts, on=self.keys, how="left", maintain_order=order)
 
     def _by_distinct_key(self, taken: list[str]) -> dict[str, Coded] | None:
         """Each value's first match, if the left has its key as a code."""
@@ -214,7 +246,7 @@ class Pairing:
             return None
         keys = pl.LazyFrame({self.keys[0]: key.values})
         right = self.right.join(keys, on=self.keys, how="semi", maintain_order="left")
-        found = self._with_firsts(keys, right, taken).drop(self.keys).collect()
+        found = self._with_firsts(keys, right, taken, "left").drop(self.keys).collect()
         return {values.name: Coded(key.code, values) for values in found}
 
     def _gathering(self, found: dict[str, Coded]) -> Table:

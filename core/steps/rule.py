@@ -9,6 +9,7 @@ from ..errors import IncompleteError
 from ..formulas import Pattern, Scope
 from ..formulas.spelling import quote_column
 from ..table import Finding, Table, Texts
+from ..table.groups import Groups
 from ..table.table import FindingKind
 from ..table.types import TEXT
 from ..table.whence import with_origin
@@ -117,8 +118,9 @@ class Rule(Step):
             )
         has_key = pl.any_horizontal(False, *(table.text(name).is_not_null() for name in names))
         if self.unique and names:
-            keys = pl.struct(key.alias(str(place)) for place, key in enumerate(table.groups(names)))
-            yield f"{listed(names)} repeats an earlier row", has_key & ~keys.is_first_distinct()
+            groups = Groups(table, table.keys(names))
+            scope.table, is_first = groups.within(scope.table, pl.struct(groups.keys).is_first_distinct())
+            yield f"{listed(names)} repeats an earlier row", has_key & ~is_first
         if self.with_ and names:
             yield f"{listed(names)} is not in {self.with_}", has_key & pl.col(RIGHT).is_null()
         if self.row:

@@ -21,23 +21,27 @@ class Key:
 
 def packed(keys: Iterable[Key], coding: Coding) -> list[Key]:
     """Fewer keys that put the rows in the same order, with the same ties."""
-    words: list[tuple[Key, int | None]] = []
-    for key, size in (_ranked(key, coding) for key in keys):
-        last, last_size = words[-1] if words else (key, None)
-        if size and last_size and size * last_size < _ROOM:
-            words[-1] = Key(last.expr * size + key.expr), size * last_size
+    words: list[Key] = []
+    for key in (_ranked(key, coding) for key in keys):
+        if words and (size := _size(words[-1]) * _size(key)) < _ROOM:
+            words[-1] = Key(words[-1].expr * _size(key) + key.expr, between=(0, size - 1))
         else:
-            words.append((key, size))
-    return [key for key, _ in words]
+            words.append(key)
+    return words
 
 
-def _ranked(key: Key, coding: Coding) -> tuple[Key, int | None]:
-    """As numbers from 0 to below a size, if it can be."""
+def _size(key: Key) -> int:
+    return key.between[1] - key.between[0] + 1 if key.between else _ROOM
+
+
+def _ranked(key: Key, coding: Coding) -> Key:
+    """As rising numbers from 0, the last of which stands for missing; if it can be."""
     if coded := coding.of(key.expr):
         ranks = coded.values.rank("dense", descending=key.descending).cast(pl.Int64) - 1
-        size = ranks.to_frame().max().fill_null(0).item() + 2
-        return Key(Coded(coded.code, ranks.fill_null(size - 1)).gathered()), size
-    if key.between and (size := key.between[1] - key.between[0] + 2) < _ROOM:
+        last = ranks.to_frame().max().fill_null(0).item() + 1
+        return Key(Coded(coded.code, ranks.fill_null(last)).gathered(), between=(0, last))
+    if key.between and (last := _size(key)) < _ROOM // 2:
         number = key.expr.to_physical().cast(pl.Int64)
-        return Key((key.between[1] - number if key.descending else number - key.between[0]).fill_null(size - 1)), size
-    return key, None
+        rank = key.between[1] - number if key.descending else number - key.between[0]
+        return Key(rank.fill_null(last), between=(0, last))
+    return Key(key.expr, key.descending)

@@ -11,13 +11,13 @@ import polars as pl
 from ..errors import MissingColumnError, PrepworkError
 from ..matching import did_you_mean, free_name
 from ..wording import listed
-from .cells import Cells, Missing, Numbers
+from .cells import Cells, Missing
 from .coding import Coding
 from .inference import Habits
 from .origin import CARRIED, CARRY, ORIGIN
-from .packing import Key, packed
+from .spilling import Scratch
 from .texts import Evidence, Texts
-from .types import DataType, Kind
+from .types import DataType
 
 MOST_COLUMNS = 20_000
 
@@ -55,6 +55,7 @@ class Context:
     imported: Mapping[str, datetime] = field(default_factory=dict)  # when each source file was, by its path
     variables: Mapping[str, str] = field(default_factory=dict)
     others: Others = field(default_factory=Others)
+    scratch: Scratch = field(default_factory=Scratch, compare=False)
 
 
 @dataclass(frozen=True)
@@ -83,6 +84,7 @@ class Table:
     context: Context = field(default_factory=Context)
     findings: tuple[Finding, ...] = ()
     ids_used: int = 0
+    source_rows: int = 0  # in a run on all of the data, as a measure of the memory that a step may need
     coded: Coding | None = None  # it counts only as long as it is this very frame's
 
     @classmethod
@@ -125,20 +127,6 @@ class Table:
     def keys(self, names: Iterable[str]) -> list[pl.Expr]:
         """What tells the groups of these columns apart."""
         return [key for name in names for key in self.cells(name).keys()]  # noqa: SIM118
-
-    def sort_keys(self, name: str, descending: bool = False) -> list[Key]:
-        cells = self.cells(name)
-        first, *rest = cells.keys()
-        between = None
-        if isinstance(cells, Texts) and cells.type.kind.family is Kind.NUMBER:  # whose size has been measured
-            numbers = cells.read(Kind.NUMBER)
-            if isinstance(numbers, Numbers) and numbers.scale is not None:
-                between = -(limit := 10 ** (numbers.digits + numbers.scale)), limit
-        return [Key(first, descending, between), *(Key(key, descending) for key in rest)]
-
-    def groups(self, names: Iterable[str]) -> list[pl.Expr]:
-        """Quicker than `keys`, but they mean nothing in any frame that is not made from this one."""
-        return [key.expr for key in packed(map(Key, self.keys(names)), self.coding)]
 
     def visible(self) -> "Table":
         shown = [column for column in self.columns if not column.hidden]
@@ -200,7 +188,9 @@ class Table:
         ids = {column.id: f"c{self.ids_used + offset}" for offset, column in enumerate(other.columns)}
         frame = other.frame.select(*ORIGIN, CARRIED, *(pl.col(old).alias(new) for old, new in ids.items()))
         columns = tuple(Column(c.name, ids[c.id], c.cells.at(pl.col(ids[c.id]))) for c in other.columns)
-        return replace(self, ids_used=self.ids_used + len(ids)), Table(frame, columns, self.context)
+        return replace(self, ids_used=self.ids_used + len(ids)), Table(
+            frame, columns, self.context, source_rows=other.source_rows
+        )
 
     def scratch(self, expr: pl.Expr) -> tuple["Table", pl.Expr]:
         """Compute something once that several new columns are made from."""

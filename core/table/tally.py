@@ -12,6 +12,16 @@ VALUE = pl.col("value")
 _SEEN = 200
 
 
+def copied(text: pl.Expr) -> pl.Expr:
+    """A few texts that are picked from many would keep all of those in memory."""
+    return text + ""
+
+
+def thinned(frame: pl.LazyFrame, every: int) -> pl.LazyFrame:
+    """Polars' `gather_every` holds the rows in memory."""
+    return frame.with_row_index("turn").filter(pl.col("turn") % every == 0).drop("turn")
+
+
 class Tally:
     def __init__(self, frame: pl.LazyFrame, text: pl.Expr) -> None:
         self._frame, self._text = frame, text.alias("value")
@@ -24,9 +34,9 @@ class Tally:
     @cached_property
     def _glimpse(self) -> pl.Series:
         """Picked by source row if that finds enough, since Polars then computes the column for those rows alone."""
-        picked = self._frame.filter(_spread(pl.col(ROW))).select(self._text).drop_nulls().collect()
+        picked = self._frame.filter(_spread(pl.col(ROW))).select(copied(self._text)).drop_nulls().collect()
         if picked.height < _SEEN // 2:
-            picked = self._filled.with_row_index().filter(_spread(pl.col("index"))).collect()
+            picked = self._filled.with_row_index().filter(_spread(pl.col("index"))).select(copied(VALUE)).collect()
         return picked["value"]
 
     @cached_property

@@ -194,5 +194,5 @@ def test_the_same_text_with_two_meanings_is_reported_and_is_no_duplicate(run):
 
 def test_a_range_that_matches_almost_every_pair_is_refused_quickly(run):
     numbers = {"n": range(30_000)}
-    with pytest.raises(PrepworkError, match="limit for a range"):
+    with pytest.raises(PrepworkError, match="pairs of rows, and the limit"):
         run(numbers, "join with: ds row: current_dataset.n < ds.n", others={"ds": numbers})

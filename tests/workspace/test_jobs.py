@@ -14,7 +14,7 @@ SLOW = {"s": ["b"] * 10_000 + [f"{'a' * 19}!{n}" for n in range(30_000)]}, r"kee
 
 
 def running(workspace, job):
-    return wait_for(lambda: workspace.jobs.get(job.id).progress >= 0.5)
+    return wait_for(lambda: workspace.jobs.get(job.id).progress >= 0.4)
 
 
 def test_a_job_reports_rows_warnings_and_a_profile(workspace, wrangled):
