@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 
 _SHOWN_AROUND = 60
+_DISK_FULL = "No space left on device", "not enough space on the disk", "exceeded the out-of-core disk budget"
 
 
 class PrepworkError(Exception):
@@ -78,6 +79,8 @@ def explain(error: BaseException) -> str:
     """Any failure as a message for the user."""
     if isinstance(error, PrepworkError):
         return str(error)
+    if any(words in str(error) for words in _DISK_FULL):
+        return "The disk is full. Make room on the workspace's disk and on the output's, and try again."
     if isinstance(error, OSError) and error.strerror:
         return f"{error.filename}: {error.strerror}." if error.filename else f"{error.strerror}."
     if isinstance(error, MemoryError):

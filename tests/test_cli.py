@@ -2,6 +2,7 @@ import json
 import os
 import subprocess
 import sys
+from pathlib import Path
 
 import pytest
 
@@ -107,3 +108,15 @@ def test_a_held_run_fails_the_command_until_it_is_accepted(prepwork, wrangled, f
     assert (tmp_path / "results/input.csv").read_text() == "id,note\n9,new\n"
     assert prepwork("job", "keep", 1, 0).returncode == 0
     assert "deleted for its age" in prepwork("diff", "job:1", "job:3").stderr
+
+
+@pytest.mark.skipif(not Path("/dev/full").exists(), reason="needs a device that is always full")
+def test_a_full_disk_is_named(file):
+    with Path("/dev/full").open("wb") as full:
+        done = subprocess.run([*COMMAND, "apply", file("a\n" + "1\n" * 50_000)], stdout=full, stderr=subprocess.PIPE)
+    assert (done.returncode, done.stderr[:24]) == (1, b"Error: The disk is full.")
+
+
+def test_a_wrong_memory_setting_is_named(prepwork, file, monkeypatch):
+    monkeypatch.setenv("PREPWORK_MEMORY_MB", "2GB")
+    assert "PREPWORK_MEMORY_MB must be a whole number" in prepwork("apply", file("a\n1\n")).stderr

@@ -54,7 +54,10 @@ def main() -> None:
     except Exception as error:
         if os.environ.get("PREPWORK_DEBUG"):
             raise
+        from ..workspace.standalone import clear_spills
+
         print(f"Error: {explain(error)}", file=sys.stderr, flush=True)
+        clear_spills()
         os._exit(1)  # a failed query's threads may still be in Python, which would abort a normal exit
     finally:
         gc.freeze()  # the last collection would take longer than a small run

@@ -59,13 +59,16 @@ def _tests(value: str) -> Iterator[Any]:
     """The whole cell first; then a code in the words, as in "order 10442"; then a part of a cell."""
     texts = [rf"^\s*{pl.escape_regex(text)}\s*$" for text in dict.fromkeys([value, *re.findall(r"\S*\d\S*", value)])]
     for pattern in [*texts, pl.escape_regex(value)] if value else []:
-        yield lambda table, p=pattern: pl.any_horizontal(table.text(n).str.contains(f"(?i){p}") for n in table.names)
+        yield lambda table, p=pattern: pl.any_horizontal(
+            table.coding.quick(table.text(n).str.contains(f"(?i){p}")) for n in table.names
+        )
 
 
 def _first_rows(stage: Stage, rows: pl.Expr) -> list[dict[str, Any]]:
     texts = (column.cells.text().alias(column.id) for column in stage.after.columns)
     return (
-        stage.after.frame.filter(rows)
+        stage.after.frame.with_columns(is_sought=rows)  # Polars is slow to plan a filter on many columns
+        .filter("is_sought")
         .select(FILE, SHEET, ROW, *stage.identity, *texts)
         .head(MOST_FOUND)
         .collect()

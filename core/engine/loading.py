@@ -2,7 +2,7 @@
 
 import dataclasses
 from collections import defaultdict
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterator, Sequence
 from dataclasses import dataclass, replace
 
 import polars as pl
@@ -20,6 +20,10 @@ from ..wording import listed
 from .encoding import FEWEST_ROWS, Dictionaries, Encoder, code_of, decoded, merged
 
 IN_ARCHIVE = "!/"
+
+_FEW_PIECES = 20  # Polars takes ever longer to plan a query on more, so those are gathered into one
+
+Gather = Callable[[Iterator[pl.LazyFrame]], tuple[pl.LazyFrame, Dictionaries]]
 
 _NULL = pl.lit(None, pl.String)
 
@@ -109,8 +113,10 @@ class Loaded:
         return table.assume({name: type for name, type in types.items() if self.habits.allow(type)})
 
 
-def stack(pieces: Sequence[Piece], options: ReadOptions, context: Context) -> Loaded:
-    if 0 < sum(not piece.dictionaries for piece in pieces) <= sum(bool(piece.dictionaries) for piece in pieces):
+def stack(pieces: Sequence[Piece], options: ReadOptions, context: Context, gather: Gather) -> Loaded:
+    if len(pieces) <= _FEW_PIECES and 0 < sum(not piece.dictionaries for piece in pieces) <= sum(
+        bool(piece.dictionaries) for piece in pieces
+    ):
         pieces = [piece.encoded() for piece in pieces]
     columns: dict[str, dict[int, Cells]] = {}  # each piece's cells, by its place
     for place, piece in enumerate(pieces):
@@ -130,27 +136,36 @@ def stack(pieces: Sequence[Piece], options: ReadOptions, context: Context) -> Lo
             f"{a} and {b} seem to use other decimal marks, but a column is read in one way. Check numbers and dates."
         )
     alike = {name: _alike(given) for name, given in columns.items()}
-    coded = {field(i): found for i, given in enumerate(alike.values()) if (found := _coded(pieces, given))}
-    frames = []
-    for place, piece in enumerate(pieces):
-        codes = {code_of(name): own[place] for name, (_, own) in coded.items()}
-        exprs = (given[place].expr if place in given else _none_like(given) for given in alike.values())
-        origin = {FILE: pl.lit(piece.location), SHEET: pl.lit(piece.reading.found.sheet, pl.String)}
-        frames.append(
-            piece.frame.select(ROW, *(expr.alias(field(i)) for i, expr in enumerate(exprs)), **origin, **codes)
-        )
+    frame, dictionaries = _rows(pieces, list(alike.values()), gather)
     firsts = (next(iter(given.values())).at(pl.col(field(i))) for i, given in enumerate(alike.values()))
     cells = (replace(first, habits=habits) if isinstance(first, Texts) else first for first in firsts)
     rows = sum(piece.reading.rows for piece in pieces)
     # A file that lacks the column has it missing.
-    counted = {code_of(n): own["times"].scatter(0, rows - own["times"][1:].sum()) for n, (own, _) in coded.items()}
-    coding = Coding(pl.concat(frames, how="vertical_relaxed"), counted=counted)
-    coding = coding.adding({name: Coded(code_of(name), own["value"]) for name, (own, _) in coded.items()})
+    counted = {code_of(n): own["times"].scatter(0, rows - own["times"][1:].sum()) for n, own in dictionaries.items()}
+    coding = Coding(frame, counted=counted).adding({n: Coded(code_of(n), d["value"]) for n, d in dictionaries.items()})
     table = Table(coding.frame, context=context, coded=coding)
     parts = [(piece.label(options), piece.reading.rows) for piece in pieces]
     return Loaded(
         table.rebuild(dict(zip(alike, cells, strict=True))), [p.reading for p in pieces], notes, habits, parts
     )
+
+
+def _rows(
+    pieces: Sequence[Piece], columns: list[dict[int, Cells]], gather: Gather
+) -> tuple[pl.LazyFrame, Dictionaries]:
+    is_few = len(pieces) <= _FEW_PIECES
+    coded = {field(i): found for i, given in enumerate(columns) if is_few and (found := _coded(pieces, given))}
+
+    def aligned(place: int, piece: Piece) -> pl.LazyFrame:
+        cells = {field(i): own[place].expr if place in own else _none_like(own) for i, own in enumerate(columns)}
+        codes = {code_of(name): own[place] for name, (_, own) in coded.items()}
+        origin = {FILE: pl.lit(piece.location), SHEET: pl.lit(piece.reading.found.sheet, pl.String)}
+        return piece.frame.select(ROW, **cells, **origin, **codes)
+
+    frames = (aligned(place, piece) for place, piece in enumerate(pieces) if is_few or piece.chunks or not place)
+    if not is_few:
+        return gather(frames)
+    return pl.concat(frames, how="vertical_relaxed"), {name: own for name, (own, _) in coded.items()}
 
 
 def _coded(pieces: Sequence[Piece], given: dict[int, Cells]) -> tuple[pl.DataFrame, list[pl.Expr]] | None:

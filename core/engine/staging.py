@@ -2,13 +2,10 @@
 
 import json
 from collections.abc import Callable, Iterator
-from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass, replace
-from itertools import groupby
+from functools import partial
 from pathlib import Path
-from typing import Any
-from uuid import uuid4
 
 import polars as pl
 
@@ -17,12 +14,13 @@ from ..insight.drift import Signs, signs
 from ..recipes.recipe import Types, types_from_json, types_to_json
 from ..storage import writers
 from ..storage.places import File
-from ..storage.readers.reading import Reading
+from ..storage.readers.reading import CHUNK_ROWS, Reading
 from ..storage.source import Source
 from ..table import Context
 from ..table.spilling import spill_into
 from .cache import FLEETING, DiskCache, digest, key_of
-from .encoding import Encoder, code_of, decoded
+from .copies import Copied, Copy, copying, found
+from .encoding import Dictionaries
 from .loading import Loaded, Piece, stack
 
 BUDGET = 20 * 10**9
@@ -52,8 +50,9 @@ class Staging:
 
     def load(self, source: Source, context: Context, watch: Watch = lambda *_: None) -> Loaded:
         """All rows."""
+        gather = partial(self._gathered, source, _name(source, "gathered"))
         pieces = [p for file in source.files for p in self._found(source, file) or self._stage(source, file, watch)]
-        loaded, survey = stack(pieces, source.options, context), self.surveyed(source)
+        loaded, survey = stack(pieces, source.options, context, gather), self.surveyed(source)
         for name, cells in loaded.table.untyped().items():
             if survey and name in survey.types:
                 cells.known.recall(survey.types[name])
@@ -64,10 +63,11 @@ class Staging:
         pieces, complete, wanted = [], True, rows
         for file in source.files:
             for piece in self._found(source, file) or self._start(source, file, max(wanted, 1)):
-                pieces.append(Piece(file, piece.reading, [piece.frame.head(wanted)]))
+                is_needed = wanted or piece.reading.native  # for its rows, or for their types
+                pieces.append(Piece(file, piece.reading, [piece.frame.head(wanted)] if is_needed else []))
                 complete = complete and piece.reading.complete and piece.reading.rows <= wanted
                 wanted = max(wanted - piece.reading.rows, 0)
-        return replace(stack(pieces, source.options, context), complete=complete)
+        return replace(stack(pieces, source.options, context, _in_memory), complete=complete)
 
     def survey(self, source: Source) -> Survey:
         if made := self.surveyed(source):
@@ -75,18 +75,18 @@ class Staging:
         self.limit_memory()
         name, loaded = _name(source, "survey"), self.load(source, Context())
         inferred = {name: cells.known.inference for name, cells in loaded.table.untyped().items()}
-        types, found = {n: each.type for n, each in inferred.items() if each.settled}, signs(loaded.table, loaded.rows)
+        types, known = {n: each.type for n, each in inferred.items() if each.settled}, signs(loaded.table, loaded.rows)
         with self._cache.adding(name) as draft:
-            draft.write_text(json.dumps([types_to_json(types), found.model_dump()]), encoding="utf-8")
-        return Survey(loaded.rows, types, found)
+            draft.write_text(json.dumps([types_to_json(types), known.model_dump()]), encoding="utf-8")
+        return Survey(loaded.rows, types, known)
 
     def surveyed(self, source: Source) -> Survey | None:
         """The survey, if it has been made."""
         name = _name(source, "survey")
         with suppress(OSError, ValueError):
             if path := self._cache.find(name):
-                types, found = json.loads(path.read_bytes())
-                return Survey(found["rows"], types_from_json(types), Signs.model_validate(found))
+                types, known = json.loads(path.read_bytes())
+                return Survey(known["rows"], types_from_json(types), Signs.model_validate(known))
         return None
 
     def content(self, source: Source) -> str:
@@ -105,11 +105,7 @@ class Staging:
         self._cache.purge(digest(location))
 
     def _found(self, source: Source, file: File) -> list[Piece]:
-        name = _staged_name(source, file)
-        with suppress(OSError, ValueError, pl.exceptions.PolarsError):  # a damaged copy is made again
-            if about := self._cache.find(name):
-                return [_piece(self._cache, file, *table) for table in json.loads(about.read_bytes())]
-        return []
+        return _pieces(file, found(self._cache, _staged_name(source, file)))
 
     def _stage(self, source: Source, file: File, watch: Watch) -> list[Piece]:
         rows = 0
@@ -122,8 +118,8 @@ class Staging:
 
             watch(file, 0)
             for reading in source.read(file, keep):
-                copy.end(reading)
-        return [_piece(self._cache, file, *table) for table in copy.tables]
+                copy.end(reading.model_dump(mode="json"))
+        return _pieces(file, copy.tables())
 
     def _start(self, source: Source, file: File, most: int) -> list[Piece]:
         """If its start turns out to be all of a file, that is staged."""
@@ -137,71 +133,54 @@ class Staging:
                 for reading, own in tables:
                     for chunk in own:
                         copy.keep(chunk)
-                    copy.end(reading)
+                    copy.end(reading.model_dump(mode="json"))
         return [Piece(file, reading, [chunk.lazy() for chunk in own]) for reading, own in tables]
 
     @contextmanager
-    def _writing(self, source: Source, file: File) -> Iterator["_Copy"]:
+    def _writing(self, source: Source, file: File) -> Iterator[Copy]:
         name = _staged_name(source, file)
-        copy = _Copy(self._cache, name)
-        try:
-            with copy.writer:
-                yield copy
-            copy.wait()
+        with copying(self._cache, name) as copy:
+            yield copy
             if _staged_name(source, file) != name:
-                raise PrepworkError(f"{file.location} changed while it was being read. Try again when it is saved.")
-        except BaseException:
-            self._cache.purge(copy.prefix)
-            raise
-        with self._cache.adding(name) as draft:
-            draft.write_text(json.dumps(copy.tables), encoding="utf-8")
+                raise _changed(file.location)
+
+    def _gathered(self, source: Source, name: str, frames: Iterator[pl.LazyFrame]) -> tuple[pl.LazyFrame, Dictionaries]:
+        """Many files as one, which is kept too."""
+        if not (tables := found(self._cache, name)):
+            with copying(self._cache, name) as copy:
+                for chunk in _chunks(frames):
+                    copy.keep(chunk)
+                copy.end(None)
+                if _name(source, "gathered") != name:
+                    raise _changed(f"A file of {source.places[0]}")
+            tables = copy.tables()
+        return pl.concat(tables[0].chunks, how="diagonal_relaxed"), tables[0].dictionaries
 
 
-class _Copy:
-    """One file's chunks, each encoded and written while the next is parsed."""
-
-    def __init__(self, cache: DiskCache, name: str) -> None:
-        self._cache, self._ending = cache, Path(name).suffix
-        self.prefix = f"{Path(name).stem}-{uuid4().hex[:8]}"  # two processes may stage the same file
-        self.tables: list[tuple[dict[str, Any], list[str], str | None]] = []  # as `_piece` takes them
-        self.writer = ThreadPoolExecutor(1)
-        self._chunks: list[str] = []
-        self._encoder = Encoder()
-        self._pending: Future[None] | None = None
-
-    def keep(self, chunk: pl.DataFrame) -> None:
-        self.wait()
-        self._pending = self.writer.submit(lambda: self._chunks.append(self._written(self._encoder.encoded(chunk))))
-
-    def end(self, reading: Reading) -> None:
-        self.wait()
-        lists = [own.to_struct(name).implode() for name, own in self._encoder.dictionaries().items()]
-        chunks, dictionaries = self._chunks, self._written(pl.DataFrame(lists)) if lists else None
-        self.tables.append((reading.model_dump(mode="json"), chunks, dictionaries))
-        self._chunks, self._encoder = [], Encoder()
-
-    def wait(self) -> None:
-        if self._pending:
-            self._pending.result()
-
-    def _written(self, frame: pl.DataFrame) -> str:
-        name = f"{self.prefix}-{len(self.tables)}-{len(self._chunks)}.arrow{self._ending}"
-        with self._cache.adding(name) as draft:
-            frame.write_ipc(draft, compression="uncompressed")
-        return name
+def _changed(what: str) -> PrepworkError:
+    return PrepworkError(f"{what} changed while it was being read. Try again when it is saved.")
 
 
-def _piece(cache: DiskCache, file: File, reading: dict[str, Any], chunks: list[str], lists: str | None) -> Piece:
-    def path(name: str) -> Path:
-        return cache.find(name) or cache.folder / name
+def _pieces(file: File, tables: list[Copied]) -> list[Piece]:
+    return [Piece(file, Reading.model_validate(about), chunks, dictionaries) for about, chunks, dictionaries in tables]
 
-    dictionaries = {own.name: own[0].struct.unnest() for own in pl.read_ipc(path(lists).read_bytes())} if lists else {}
-    frames, everywhere = [], dict(dictionaries)
-    for schema, paths in groupby(map(path, chunks), pl.read_ipc_schema):
-        coded = {name: values for name, values in dictionaries.items() if code_of(name) in schema}
-        frames.append(decoded(pl.scan_ipc(list(paths), glob=False), coded))
-        everywhere = {name: values for name, values in everywhere.items() if name in coded}
-    return Piece(file, Reading.model_validate(reading), frames, everywhere)
+
+def _chunks(frames: Iterator[pl.LazyFrame]) -> Iterator[pl.DataFrame]:
+    """Of a good size, however small or large the frames are. There is one even if they have no rows."""
+    waiting, rows = [], 0
+    for frame in frames:
+        waiting.append(frame.collect_schema().to_frame())
+        for batch in frame.collect_batches():
+            waiting.append(batch)
+            if (rows := rows + batch.height) >= CHUNK_ROWS:
+                yield pl.concat(waiting, how="vertical_relaxed", rechunk=True)
+                waiting, rows = [], 0
+    if waiting:
+        yield pl.concat(waiting, how="vertical_relaxed", rechunk=True)
+
+
+def _in_memory(frames: Iterator[pl.LazyFrame]) -> tuple[pl.LazyFrame, Dictionaries]:
+    return pl.concat([frame.collect() for frame in frames], how="vertical_relaxed", rechunk=True).lazy(), {}
 
 
 def _name(source: Source, ending: str) -> str:

@@ -7,6 +7,7 @@ from pydantic import BaseModel
 
 from ..matching import near_names
 from ..table import ROW, Column, DataType, Kind, Moments, Table, Texts
+from ..table.coding import Coding
 from ..table.inference import Habits, infer
 from ..table.tally import VALUE, Tally, copied, thinned
 from ..wording import counted, listed
@@ -74,12 +75,12 @@ def _column_signs(
     was = DataType.named(old.type) if old and isinstance(column.cells, Texts) else type
     found = ColumnSigns(type=type.words, missing=0, mismatched=0, unfit=0)
     if type.kind is was.kind is Kind.TEXT or not isinstance(column.cells, Texts):
-        found.missing = table.coding.count(column.cells.expr.is_null()).collect().item()
+        found.missing = rows - table.coding.weighted(column.cells.expr).select(pl.sum("times")).collect().item()
     else:
         filled, fitting, still = column.cells.known.tally.count(type.fits(VALUE), was.fits(VALUE))
         found.missing, found.mismatched, found.unfit = rows - filled, filled - fitting, filled - still
     if found.unfit and len(odd := some.filter(~some.to_frame("value").select(was.fits(VALUE)).to_series())):
-        guess = infer(Tally(odd.to_frame("value").with_row_index(ROW).lazy(), VALUE), Habits())
+        guess = infer(Tally(Coding(odd.to_frame("value").with_row_index(ROW).lazy()), VALUE), Habits())
         found.looks_like = str(guess.type) if guess.type.kind is not Kind.TEXT else f'"{odd[0][:30]}"'
     if type.kind.family in (Kind.NUMBER, Kind.DATETIME):
         found.sizes = _sizes(some, type)
@@ -90,7 +91,9 @@ def _column_signs(
         found.categories = {text[:200]: rows for text, rows in counts.head(4 * _MOST_CATEGORIES).iter_rows()}
     if type.kind is Kind.TEXT and len(some) > 20 and (lengths := some.str.len_chars()).n_unique() == 1:
         found.length = lengths[0]
-    found.is_unique = may_be_key and table.frame.select(text.hash()).collect().to_series().n_unique() == rows
+    found.is_unique = (
+        may_be_key and table.coding.narrowed(text).select(text.hash()).collect().to_series().n_unique() == rows
+    )
     return found
 
 

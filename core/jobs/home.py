@@ -61,6 +61,10 @@ class Home:
         return self.root / "cache" / "staged"
 
     @property
+    def spill(self) -> Path:
+        return self.staged.with_name("spill")
+
+    @property
     def samples(self) -> Path:
         return self.root / "cache" / "samples"
 

@@ -17,6 +17,7 @@ from typing import Self
 
 from ..catalog.catalog import Catalog, fetch
 from ..catalog.tables import Branch, Dataset, Flow, Job, Status, now
+from ..table.spilling import clear_spills
 from . import queue
 from .home import Home
 from .notifying import notify
@@ -65,6 +66,7 @@ class Worker:
             finally:
                 process.kill()
                 process.wait()
+                clear_spills(self._home.spill, process.pid)
             if job:
                 self._settle(job.id, queue.INTERRUPTED if self._stopping.is_set() else _CRASHED)
 

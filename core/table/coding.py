@@ -7,10 +7,12 @@ unless it is asked for. So code that knows nothing of all this is right, only sl
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
+from functools import cached_property
 
 import polars as pl
 
 from ..errors import PrepworkError
+from .narrowing import Narrowing
 
 
 @dataclass(frozen=True)
@@ -32,6 +34,14 @@ class Coding:
     @property
     def codes(self) -> list[str]:
         return list(dict.fromkeys(coded.code for coded in self.columns.values()))
+
+    @cached_property
+    def _narrowing(self) -> Narrowing:
+        return Narrowing(self.frame)
+
+    def narrowed(self, *exprs: pl.Expr) -> pl.LazyFrame:
+        """For a query of its own about these, in place of the frame."""
+        return self._narrowing.to(name for expr in exprs for name in expr.meta.root_names())
 
     def of(self, expr: pl.Expr) -> Coded | None:
         """Its result for each distinct value, if that is all it depends on."""
@@ -73,14 +83,14 @@ class Coding:
     def times(self, coded: Coded) -> pl.Series:
         """How many rows have each of its values."""
         if coded.code not in self.counted:
-            places, times = self.frame.group_by(coded.code).len().collect()
+            places, times = self.narrowed(pl.col(coded.code)).group_by(coded.code).len().collect()
             self.counted[coded.code] = pl.zeros(len(coded.values), times.dtype, eager=True).scatter(places, times)
         return self.counted[coded.code]
 
     def weighted(self, expr: pl.Expr) -> pl.LazyFrame:
         """Each filled `value`, with the `times` that it counts. The same one may come up again."""
         if not (coded := self.of(expr)):
-            return self.frame.select(value=expr).drop_nulls().with_columns(times=pl.lit(1, pl.UInt32))
+            return self.narrowed(expr).select(value=expr).drop_nulls().with_columns(times=pl.lit(1, pl.UInt32))
         return (
             pl.LazyFrame({"value": coded.values, "times": self.times(coded)}).drop_nulls().filter(pl.col("times") > 0)
         )

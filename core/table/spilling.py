@@ -35,8 +35,15 @@ def spill_into(folder: Path) -> None:
     folder.mkdir(mode=0o700, parents=True, exist_ok=True)
     wanted = {"POLARS_OOC_MEMORY_BUDGET_MB": str(_budget_mb()), "POLARS_OOC_SPILL_DIR": str(folder)}
     if not wanted.items() <= os.environ.items():
-        os.environ.update(wanted)
+        room = shutil.disk_usage(folder).free // 10**6
+        os.environ.update(wanted, POLARS_OOC_DISK_BUDGET_MB=str(room * 9 // 10))  # else a full disk is a panic
         pl.Config.reload_env_vars()
+
+
+def clear_spills(folder: Path | None = None, process: int | None = None) -> None:
+    """Of a process that ends without clearing up after itself; by default this one."""
+    if base := folder or os.environ.get("POLARS_OOC_SPILL_DIR"):
+        shutil.rmtree(Path(base, str(process or os.getpid())), ignore_errors=True)
 
 
 class Scratch:

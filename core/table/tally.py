@@ -23,18 +23,27 @@ def thinned(frame: pl.LazyFrame, every: int) -> pl.LazyFrame:
 
 
 class Tally:
-    def __init__(self, frame: pl.LazyFrame, text: pl.Expr) -> None:
-        self._frame, self._text = frame, text.alias("value")
-        self._filled = frame.select(self._text).drop_nulls()
+    def __init__(self, rows: Coding, text: pl.Expr) -> None:
+        self._rows, self._text = rows, text.alias("value")
+
+    @property
+    def _filled(self) -> pl.LazyFrame:
+        return self._rows.narrowed(self._text).select(self._text).drop_nulls()
 
     @staticmethod
     def of(rows: Coding, text: pl.Expr) -> "Tally":
-        return _Counted(rows.weighted(text).collect()) if rows.of(text) else Tally(rows.frame, text)
+        return _Counted(rows.weighted(text).collect()) if rows.of(text) else Tally(rows, text)
 
     @cached_property
     def _glimpse(self) -> pl.Series:
         """Picked by source row if that finds enough, since Polars then computes the column for those rows alone."""
-        picked = self._frame.filter(_spread(pl.col(ROW))).select(copied(self._text)).drop_nulls().collect()
+        picked = (
+            self._rows.narrowed(pl.col(ROW), self._text)
+            .filter(_spread(pl.col(ROW)))
+            .select(copied(self._text))
+            .drop_nulls()
+            .collect()
+        )
         if picked.height < _SEEN // 2:
             picked = self._filled.with_row_index().filter(_spread(pl.col("index"))).select(copied(VALUE)).collect()
         return picked["value"]
@@ -45,11 +54,14 @@ class Tally:
         return self._glimpse.gather_every(len(self._glimpse) // _SEEN + 1).to_list()
 
     @cached_property
+    def _distinct(self) -> pl.DataFrame | None:
+        repeats = len(self._glimpse) > 1000 and self._glimpse.n_unique() < 0.9 * len(self._glimpse)
+        return self._filled.group_by(VALUE).len("times").collect() if repeats else None
+
+    @property
     def frame(self) -> pl.LazyFrame:
         """Each value with the `times` that it counts. A column that repeats itself is cut to its distinct values."""
-        if len(self._glimpse) > 1000 and self._glimpse.n_unique() < 0.9 * len(self._glimpse):
-            return self._filled.group_by(VALUE).len("times").collect().lazy()
-        return self._filled.with_columns(times=pl.lit(1, pl.UInt32))
+        return self._rows.weighted(self._text) if self._distinct is None else self._distinct.lazy()
 
     @cached_property
     def whole_digits(self) -> int | None:
@@ -71,7 +83,7 @@ class Tally:
 
 class _Counted(Tally):
     def __init__(self, counted: pl.DataFrame) -> None:
-        self._counted, self.frame = counted, counted.lazy()
+        self._distinct = self._counted = counted
 
     @cached_property
     def seen(self) -> list[str]:

@@ -66,7 +66,7 @@ class Evidence:
 
     def doubt(self) -> str | None:
         """The first values are tried first, to spare a full pass over a column that no step reads."""
-        start = Tally(self._rows.frame.head(1000), self._text)
+        start = Tally(Coding(self._rows.narrowed(pl.col(ROW), self._text).head(1000)), self._text)
         return self.inference.doubt if self.asked or not infer(start, self.habits).settled else None
 
     def size(self, type: DataType) -> _Size:

@@ -18,11 +18,12 @@ from ..storage.options import ReadOptions
 from ..storage.outputs import Output
 from ..storage.source import PathLike, Source, place_of
 from ..storage.typed import typed
+from ..table.spilling import clear_spills
 from ..variables import Given, Variables, checked
 
 Files = PathLike | Sequence[PathLike]  # each a file, a folder or a pattern
 
-__all__ = ["Files", "Output", "PathLike", "Progress", "ReadOptions", "Report", "Result", "apply"]
+__all__ = ["Files", "Output", "PathLike", "Progress", "ReadOptions", "Report", "Result", "apply", "clear_spills"]
 
 
 @dataclass(frozen=True)

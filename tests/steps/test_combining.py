@@ -196,3 +196,9 @@ def test_a_range_that_matches_almost_every_pair_is_refused_quickly(run):
     numbers = {"n": range(30_000)}
     with pytest.raises(PrepworkError, match="pairs of rows, and the limit"):
         run(numbers, "join with: ds row: current_dataset.n < ds.n", others={"ds": numbers})
+
+
+def test_a_join_that_would_explode_is_refused_quickly(run):
+    keys = {"k": ["a", "b"] * 15_000}
+    with pytest.raises(PrepworkError, match=r"about 400,000,000 pairs.*remove the duplicates"):
+        run(keys, "join with: other row: current_dataset.k == other.k", others={"other": keys})

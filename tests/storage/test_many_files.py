@@ -46,3 +46,11 @@ def test_an_output_cannot_fall_inside_its_source(file, tmp_path, source, target)
     file("a\n1\n", "in/one.csv")
     with pytest.raises(PrepworkError, match="part of the source"):
         prepwork.apply(tmp_path / source, "", tmp_path / target)
+
+
+def test_dozens_of_files_are_read_as_a_few_are_and_a_change_in_one_shows(run, file):
+    files = [file(f"a,b\n{n},x\n" + "0,y\n" * 60, f"{n:02}.csv") for n in range(29)] + [file("c,a\nz,9\n", "last.csv")]
+    steps = "derive value: RIGHT($filepath, 6) as: 'file'", "keep row: a > 27 || ISMISSING(b)"
+    assert run(files, *steps).rows == [["28", "x", None, "28.csv"], ["9", None, "z", "st.csv"]]
+    file("a,b\n77,x\n", "03.csv")
+    assert run(files, *steps)["a"] == ["77", "28", "9"]

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 import polars as pl
 
 from ...table import ROW, DataType, Kind
+from ...table.coding import Coding
 from ...table.date_formats import date_format
 from ...table.inference import Habits, infer
 from ...table.tally import Tally
@@ -49,7 +50,9 @@ def mixed_dates(profile: Profile) -> list[Reading]:
     ]
     readings = []
     for order in ("day", "month"):
-        found = [(infer(Tally(group.lazy(), _TEXT), Habits(first=order)).type, group["text"][0]) for group in groups]
+        found = [
+            (infer(Tally(Coding(group.lazy()), _TEXT), Habits(first=order)).type, group["text"][0]) for group in groups
+        ]
         formats = {format: example for type, example in found for format in _formats(type, example)}
         readings.append(Reading(tuple(formats), list(formats.values()), f", read {order} first"))
     if len(readings[0].formats) < 2:

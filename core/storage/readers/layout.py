@@ -48,7 +48,7 @@ def rows_needed(options: ReadOptions) -> int:
 
 
 def filled(row: Row) -> int:
-    return sum(bool(cell.strip()) for cell in row)
+    return sum(map(bool, map(str.strip, row)))
 
 
 def _sort_of(cell: str) -> str:
