@@ -57,12 +57,14 @@ class Encoder:
         self._rows += chunk.height
         if not self._is_wanted:
             return chunk
-        return pl.DataFrame([self._encoded(cells) if cells.dtype == pl.String else cells for cells in chunk])
+        for name in chunk.select(pl.col(pl.String)).columns:
+            self._columns[name] = self._columns.get(name) or _Column()
+        wanted = {name: own.dtype for name, own in self._columns.items() if own.is_wanted and name in chunk}
+        chunk = chunk.cast(pl.Schema(wanted))  # side by side
+        return pl.DataFrame([self._encoded(cells) if cells.name in wanted else cells for cells in chunk])
 
     def _encoded(self, cells: pl.Series) -> pl.Series:
-        column = self._columns.get(cells.name) or self._columns.setdefault(cells.name, _Column())
-        if not column.is_wanted:
-            return cells
+        column = self._columns[cells.name]
         codes, size = column.codes(cells), len(column.times)
         # Of n rows that are drawn from k values, about n² / 2k repeat an earlier one while n is small.
         repeats = self._rows - size
