@@ -16,7 +16,7 @@ from ..errors import PrepworkError, placed
 from ..matching import did_you_mean
 from ..table import FILE, ROW, Booleans, Cells, DataType, Kind, Missing, Moments, Numbers, Table, Texts, json_text
 from ..table.blending import spelled_like
-from ..table.coding import Coding
+from ..table.coding import Coded, Coding
 from ..table.groups import Groups, is_large
 from ..table.types import ARRAY, OBJECT
 from ..variables import BUILT_IN
@@ -83,6 +83,24 @@ class Scope:
         """For what looks only at the rows of the same group."""
         self.table, result = self.groups.within(self.table, expr)
         return result
+
+    def windowed(self, expr: pl.Expr) -> pl.Expr:
+        """Within each group, and in the order."""
+        if self.position is None and not self.group:
+            return expr
+        return self.by_groups(expr.over(self.group or None, order_by=self.position))
+
+    def moved(self, cells: Cells, move: Callable[[pl.Expr], pl.Expr]) -> Cells:
+        """Cells from other rows of the window, chosen by no more than their being filled. So their codes will do."""
+        if not (coded := self.table.coding.of(cells.expr)):
+            return self.keep(cells.at(self.windowed(move(cells.expr))))
+        places = self.windowed(move(coded.filled_places())).fill_null(len(coded.values))
+        result = Coded(f"moved {self.table.ids_used}", coded.values.extend_constant(None, 1))
+        self.table = self.table.carrying({result.code: places})
+        self._kept.append((result.code, places))
+        kept = self.keep(cells.at(result.gathered()))
+        self.table = self.table.coded_as(self.table.coding.adding({kept.expr.meta.output_name(): result}))
+        return kept
 
     def read(self, cells: Cells, kind: Kind, *, report: bool = True) -> Cells:
         """The cells as numbers, dates or truth values, reporting those that cannot be read so."""
@@ -196,9 +214,9 @@ class Scope:
         result, inputs = self.invoke(function, node)
         if isinstance(result, Missing):
             return result
-        if function.reach == "window" and self.position is not None:
-            result = result.at(self.by_groups(result.expr.over(self.group or None, order_by=self.position)))
-        elif function.reach in ("aggregate", "window") and self.group:
+        if function.reach == "window" and not result.expr.meta.is_column():
+            result = result.at(self.windowed(result.expr))
+        elif function.reach == "aggregate" and self.group:
             result = result.at(self.by_groups(result.expr.over(self.group)))
         if isinstance(result, Texts) and not result.evidence:
             result = replace(result, made_from=self._first_column(node))

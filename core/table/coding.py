@@ -24,6 +24,11 @@ class Coded:
         # Polars' own gather would hold all rows in memory.
         return pick(pl.col(self.code)).map_batches(self.values.gather, self.values.dtype, is_elementwise=True)
 
+    def filled_places(self) -> pl.Expr:
+        """Each row's place, or missing if its value is."""
+        places = pl.select(pl.when(self.values.is_not_null()).then(pl.int_range(len(self.values), dtype=pl.UInt32)))
+        return Coded(self.code, places.to_series()).gathered()
+
 
 @dataclass(frozen=True)
 class Coding:

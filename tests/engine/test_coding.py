@@ -17,6 +17,8 @@ RECIPES = [
     "sort order: -quantity, ordered, -id\nderive value: RANK() group: region order: -price, rep",
     "keep row: price != '1e2'\nset col: price value: price + 0\naggregate value: SUM(price) group: quantity, ordered",
     "set col: rep, sku value: FILL($col) group: region order: -price",
+    "derive value: IFMISSING(NEXT(PREV(rep, 2)), 'none') group: region order: -price as: 'near'\nsort order: near",
+    "set col: rep value: IFMISSING(rep, 'none')\nderive value: PREV(rep) as: 'a'\naggregate value: COUNT() group: a",
     "fill col: note group: rep order: sku acrossSources: true",
     "derive value: SUM(price) / ROLLINGSUM(price, 3) group: region order: ordered\ndeduplicate",
     "lookup with: regions col: current_dataset.region key: regions.name\nset col: manager value: IFMISSING($col, rep)",

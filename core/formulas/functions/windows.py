@@ -3,7 +3,7 @@
 The examples are on a table whose `x` is 1, 2, missing, 2.
 """
 
-from functools import partial
+from functools import partial, reduce
 
 import polars as pl
 
@@ -42,28 +42,29 @@ def denserank(scope: Scope) -> Whole:
 
 
 @window("PREV(x)", [None, "1", "2", None])
-def prev(values: Cells, rows: int = 1) -> Cells:
+def prev(scope: Scope, values: Cells, rows: int = 1) -> Cells:
     """The cell so many rows earlier, filled or not."""
-    return values.at(values.expr.shift(rows))
+    return scope.moved(values, lambda cells: cells.shift(rows))
 
 
 @window("NEXT(x)", ["2", None, "2", None])
-def next_(values: Cells, rows: int = 1) -> Cells:
+def next_(scope: Scope, values: Cells, rows: int = 1) -> Cells:
     """The cell so many rows later, filled or not."""
-    return prev(values, -rows)
+    return prev(scope, values, -rows)
 
 
 @window("FILL(x)", ["1", "2", "2", "2"])
-def fill(values: Cells, before: int = UNBOUNDED, after: int = 0) -> Cells:
+def fill(scope: Scope, values: Cells, before: int = UNBOUNDED, after: int = 0) -> Cells:
     """A missing cell takes the nearest filled one within `before` rows above, else within `after` below. -1 is any."""
     if min(before, after) < UNBOUNDED:
         raise PrepworkError("FILL takes a number of rows, or -1 for any number.")
-    sources = [
-        fill_in(values.expr, None if rows == UNBOUNDED else rows)
-        for fill_in, rows in ((pl.Expr.forward_fill, before), (pl.Expr.backward_fill, after))
-        if rows
-    ]
-    return values.at(pl.coalesce(sources or [values.expr]))
+
+    def filled(cells: pl.Expr) -> pl.Expr:
+        ways = (pl.Expr.forward_fill, before), (pl.Expr.backward_fill, after)
+        found = [fill_in(cells, None if rows == UNBOUNDED else rows) for fill_in, rows in ways if rows]
+        return reduce(pl.Expr.fill_null, found or [cells])
+
+    return scope.moved(values, filled)
 
 
 @window("SESSION(DATE(2026, 1, x * x), 1, day)", ["1", "2", "2", "2"])
