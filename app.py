@@ -6,9 +6,9 @@ import streamlit as st
 from starlette.middleware import Middleware
 
 from pages.components.shell import frame
-from pages.server import downloads, uploads
+from pages.server import downloads, health, sign_in, uploads
 from pages.server.guard import Guard
-from pages.server.lifespan import with_worker
+from pages.server.lifespan import is_for_team, with_worker
 
 PAGES = Path(__file__).parent / "pages"
 INNER = ("dataset_details", "transformer", "union", "join", "lookup", "swap", "branch_out", "standardize", "compare")
@@ -21,6 +21,8 @@ def main() -> None:
         st.Page(PAGES / "import_data.py", title="Import"),
         st.Page(PAGES / "jobs.py", title="Jobs"),
         st.Page(PAGES / "connections.py", title="Connections"),
+        st.Page(PAGES / "trash.py", title="Trash"),
+        *([st.Page(PAGES / "account.py", title="Account")] if is_for_team() else []),
         *(st.Page(PAGES / f"{name}.py", title=name.replace("_", " ").title(), visibility="hidden") for name in INNER),
     ]
     page = st.navigation(pages, position="top")
@@ -28,5 +30,6 @@ def main() -> None:
         page.run()
 
 
+routes = [*downloads.ROUTES, *uploads.ROUTES, *health.ROUTES, *sign_in.ROUTES]
 # A callable, because with a script a page's URL would skip this file on a cold server.
-app = st.App(main, routes=[*downloads.ROUTES, *uploads.ROUTES], middleware=[Middleware(Guard)], lifespan=with_worker)
+app = st.App(main, routes=routes, middleware=[Middleware(Guard)], lifespan=with_worker)

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 
 _SHOWN_AROUND = 60
-_DISK_FULL = "No space left on device", "not enough space on the disk", "exceeded the out-of-core disk budget"
+_DISK_FULL = "No space left on device", "not enough space on the disk", "out-of-core disk budget", "or disk is full"
 
 
 class PrepworkError(Exception):
@@ -17,6 +17,14 @@ class PrepworkError(Exception):
 
 class NotFoundError(PrepworkError):
     """A dataset, flow or job that does not exist, or no longer does."""
+
+
+class ForbiddenError(PrepworkError):
+    """Something that this user may not do on a team's server."""
+
+
+class CatalogError(PrepworkError):
+    """The catalog's database is away, full or damaged. It says nothing about any dataset."""
 
 
 class ConflictError(PrepworkError):
@@ -75,11 +83,15 @@ def placed(text: str, start: int, end: int) -> Iterator[None]:
         raise PlacedError(str(error), text, start, end) from error
 
 
+def is_full_disk(error: BaseException) -> bool:
+    return any(words in str(error) for words in _DISK_FULL)
+
+
 def explain(error: BaseException) -> str:
     """Any failure as a message for the user."""
     if isinstance(error, PrepworkError):
         return str(error)
-    if any(words in str(error) for words in _DISK_FULL):
+    if is_full_disk(error):
         return "The disk is full. Make room on the workspace's disk and on the output's, and try again."
     if isinstance(error, OSError) and error.strerror:
         return f"{error.filename}: {error.strerror}." if error.filename else f"{error.strerror}."

@@ -17,7 +17,7 @@ FIELDS = {
 }
 
 
-def try_out(connection: Connection) -> None:
+def try_out(connection: Connection | str) -> None:
     with showing_errors(), st.spinner("Connecting"):
         st.success(plain(workspace().connections.test(connection)), icon=":material/check_circle:")
 
@@ -57,24 +57,27 @@ def remove(connection: Connection) -> None:
 
 
 def card(connection: Connection) -> None:
+    may_change = workspace().is_administrator
     with st.container(border=True):
         with st.container(horizontal=True, vertical_alignment="center"):
             about = f"{KINDS[connection.kind]} · {connection.address}"
             st.markdown(f"**{plain(connection.name)}**  \n:gray[{plain(about)}]")
             st.space("stretch")
             test = st.button("Test", key=f"test-{connection.name}", icon=":material/network_check:")
-            if st.button("Edit", key=f"edit-{connection.name}", icon=":material/edit:"):
+            if may_change and st.button("Edit", key=f"edit-{connection.name}", icon=":material/edit:"):
                 edit(connection)
-            if st.button("Remove", key=f"remove-{connection.name}", icon=":material/delete:"):
+            if may_change and st.button("Remove", key=f"remove-{connection.name}", icon=":material/delete:"):
                 remove(connection)
         if test:
-            try_out(connection)
+            try_out(connection.name)
 
 
 def show() -> None:
     with st.container(horizontal=True, vertical_alignment="center"):
         st.title("Connections", anchor=False)
-        if st.button("Add a connection", type="primary", icon=":material/add:"):
+        if not workspace().is_administrator:
+            st.caption("An administrator defines these, and every member can use them.", text_alignment="right")
+        elif st.button("Add a connection", type="primary", icon=":material/add:"):
             edit(None)
     connections = workspace().connections.all()
     if not connections:

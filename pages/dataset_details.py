@@ -1,20 +1,24 @@
 """All about one dataset."""
 
+from contextlib import suppress
 from datetime import UTC, datetime
 from functools import partial
 
 import streamlit as st
 
+from core.errors import NotFoundError
 from core.wording import counted, file_size
 from core.workspace.datasets import Dataset, DatasetKind, Usage
 from core.workspace.editor import Sample
 from core.workspace.reading_form import at, to_form
+from core.workspace.sharing import Role
 from core.workspace.standalone import ReadOptions
 from pages.components.batches import batches
 from pages.components.job_list import job_list
 from pages.components.listing import Cell, listing
 from pages.components.loss import show_loss
 from pages.components.pickers import pick_flow, pick_folder
+from pages.components.sharing import share_button
 from pages.components.shell import go, href, id_in_url, link, local_time, plain, showing_errors, toast
 from pages.components.source_picker import pick_source
 from pages.components.source_preview import show_sample, source_preview
@@ -36,7 +40,7 @@ def relocate(dataset: Dataset) -> None:
     st.caption("Choose another source, or only change how the present one is read. Recipes on this dataset stay.")
     picked, start = pick_source("relocate"), ReadOptions(**dataset.options)
     files = picked.files if picked else workspace().sources.places(dataset.id)
-    options = source_preview(files, at(start, picked.where) if picked else start, "relocate")
+    options = source_preview(files, at(start, picked.where) if picked else start, "relocate", of=dataset.id)
     if st.button("Use this source", type="primary", disabled=not options):
         with showing_errors():
             workspace().sources.relocate(dataset.id, files, options)
@@ -47,16 +51,14 @@ def relocate(dataset: Dataset) -> None:
 @st.dialog("Delete this dataset?")
 def delete(dataset: Dataset, usage: Usage) -> None:
     show_loss(usage.loss)
-    if dataset.kind == DatasetKind.IMPORTED:
-        st.write("Prepwork's copy of the upload is removed. " * dataset.uploaded + "Your own data is not touched.")
-    if dataset.kind == DatasetKind.GENERATED:
-        st.write("Its batches are deleted, and earlier ones cannot be made again.")
+    whose = "the" if workspace().sharing.role(dataset) == Role.OWNER else f"{dataset.owner}'s"
+    st.write(plain(f"It can be restored from {whose} trash for 30 days. Your own files are not touched."))
     if st.button(
         f"Delete {counted(len(usage.loss.dependents) + 1, 'dataset')}", type="primary", icon=":material/delete:"
     ):
         with showing_errors():
             workspace().datasets.delete(dataset.id, with_dependents=bool(usage.loss.dependents or usage.loss.affected))
-            toast(f'Deleted "{dataset.name}".')
+            toast(f'Moved "{dataset.name}" to the trash.')
             go("datasets")
 
 
@@ -89,7 +91,8 @@ def heading(dataset: Dataset, usage: Usage) -> None:
         label = "Build on this" if wrangled else "Add to a flow"
         if st.button(label, type="secondary" if wrangled else "primary", icon=":material/account_tree:"):
             add_to_flow(dataset)
-        if st.button("Delete", icon=":material/delete:"):
+        share_button(dataset)
+        if usage.may_delete and st.button("Delete", icon=":material/delete:"):
             delete(dataset, usage)
 
 
@@ -98,7 +101,7 @@ def metadata(dataset: Dataset) -> None:
         name = st.text_input("Name", dataset.name)
         description = st.text_area("Description", dataset.description, height=80)
         folder = pick_folder(dataset.folder)
-        if st.form_submit_button("Save"):
+        if st.form_submit_button("Save", disabled=not workspace().sharing.may_edit(dataset)):
             with showing_errors():
                 workspace().datasets.update(dataset.id, name=name, description=description, folder=folder)
                 toast("Saved.")
@@ -113,7 +116,7 @@ def facts(dataset: Dataset) -> None:
     st.code("\n".join(paths), language=None, wrap_lines=True, height=200 if len(paths) > 4 else "content")
     if query := dataset.options.get("query"):
         st.code(query, language="sql", wrap_lines=True)
-    if dataset.kind == DatasetKind.IMPORTED:
+    if dataset.kind == DatasetKind.IMPORTED and workspace().sharing.may_edit(dataset):
         with st.container(horizontal=True):
             if st.button("Refresh", icon=":material/refresh:"):
                 sources = workspace().sources
@@ -142,8 +145,7 @@ def columns(sample: Sample) -> None:
 
 def uses(dataset: Dataset, usage: Usage) -> None:
     flows = {flow.id: flow.name for flow in usage.flows}
-    if dataset.input_id:
-        upstream = workspace().datasets.get(dataset.input_id)
+    if upstream := workspace().datasets.find(dataset.input_id):
         link("dataset_details", f"Built on {upstream.name}", "arrow_back", id=upstream.id)
     with st.container(horizontal=True, vertical_alignment="center"):
         st.markdown(f"In {counted(len(flows), 'flow')}", width="content")
@@ -169,11 +171,12 @@ def show() -> None:
     left, right = st.columns([1, 2.4], gap="large")
     with left:
         metadata(dataset)
-        facts(dataset)
+        with suppress(NotFoundError):  # the preview says so
+            facts(dataset)
     tabs = right.tabs(["Preview", "Columns", f"Used by ({len(usage.datasets)})", f"Jobs ({job_count})"])
     if dataset.kind == DatasetKind.GENERATED:
         with right:
-            batches(dataset.id, updating=any(job.active for job, _ in jobs))
+            batches(dataset, updating=any(job.active for job, _ in jobs))
     with tabs[0], showing_errors():
         sample = datasets.sample(dataset.id)
         on_trace = tracer(partial(workspace().proofs.trace_shown, dataset.id, sample.view))

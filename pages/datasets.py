@@ -7,8 +7,8 @@ from core.workspace.datasets import DatasetKind, Listed
 from core.workspace.demo import load_demo
 from pages.components.listing import ICONS, Cell, listing, page_of
 from pages.components.reviews import held_jobs
-from pages.components.shell import empty_state, go, href, local_time, plain
-from pages.server.lifespan import workspace
+from pages.components.shell import empty_state, go, href, local_time, plain, toasting
+from pages.server.lifespan import is_for_team, workspace
 
 PER_PAGE = 50
 SORTS = {"Type": "kind", "Name": "name", "In Flows": "in_flows", "Source": "source", "Last Updated": "updated_at"}
@@ -25,9 +25,10 @@ def welcome() -> None:
 
 def row(dataset: Listed) -> list[Cell | str]:
     opens = None if dataset.kind == DatasetKind.IMPORTED else href(page_of(dataset.kind), id=dataset.id)
+    theirs = f"from {dataset.owner}" * (is_for_team() and dataset.owner != workspace().user)
     return [
         Cell(dataset.kind.title(), icon=ICONS[dataset.kind]),
-        Cell(dataset.title, opens, note=dataset.folder),
+        Cell(dataset.title, opens, note=" · ".join(filter(None, [dataset.folder, theirs]))),
         str(dataset.in_flows),
         dataset.source,
         local_time(dataset.updated_at),
@@ -43,7 +44,7 @@ def failures() -> None:
             st.error(plain(f'The {job.trigger} of "{name}" failed at {local_time(job.created_at)}. {cause}'))
             if st.button("See the job", key=f"see-{job.id}"):
                 go("jobs", id=job.id)
-            st.button("Dismiss", key=f"dismiss-{job.id}", on_click=workspace().jobs.dismiss, args=(job.id,))
+            st.button("Dismiss", key=f"dismiss-{job.id}", on_click=toasting(workspace().jobs.dismiss), args=(job.id,))
     if found[3:]:
         st.caption(f"{counted(len(found) - 3, 'more unattended run')} failed: see the Jobs page.")
 

@@ -9,9 +9,11 @@ import streamlit as st
 from core.wording import counted
 from core.workspace.browsing import typed_place
 from core.workspace.flows import Flow
+from core.workspace.sharing import Role
 from pages.components.graph import graph
 from pages.components.loss import show_loss
 from pages.components.pickers import pick_dataset
+from pages.components.sharing import offer_withheld, share_button
 from pages.components.shell import empty_state, go, id_in_url, local_time, plain, showing_errors, toast
 from pages.components.variables import edit_variables, start_run
 from pages.server.lifespan import workspace
@@ -70,14 +72,12 @@ def schedule(flow: Flow) -> None:
 def delete(flow: Flow) -> None:
     flows = workspace().flows
     own, loss = flows.datasets(flow.id), flows.loss(flow.id)
-    st.write(
-        f"Its {counted(len(own), 'dataset')} will be deleted, with all recipes and batches. Imported datasets stay."
-    )
+    st.write(f"Its {counted(len(own), 'dataset')} go to the trash with it, for 30 days. Imported datasets stay.")
     show_loss(loss)
     if st.button("Delete the flow", type="primary", icon=":material/delete:"):
         with showing_errors():
             flows.delete(flow.id, with_dependents=bool(loss.dependents or loss.affected))
-            toast(f'Deleted "{flow.name}".')
+            toast(f'Moved "{flow.name}" to the trash.')
             go("flows")
 
 
@@ -87,24 +87,23 @@ def run_all(flow: Flow, variables: Mapping[str, str]) -> None:
 
 
 def one_flow(flow: Flow) -> None:
+    own, role = workspace(), workspace().sharing.role(flow)
+    may_edit = role in (Role.EDITOR, Role.OWNER)
+    dialogs = {"Add a dataset": add_dataset, "Variables": edit_variables, "Schedule": schedule, "Rename": rename}
     with st.container(horizontal=True, vertical_alignment="center", gap="xsmall"):
         st.header(plain(flow.name), anchor=False)
-        for label, dialog in {
-            "Add a dataset": add_dataset,
-            "Variables": edit_variables,
-            "Schedule": schedule,
-            "Rename": rename,
-            "Delete": delete,
-        }.items():
+        share_button(flow)
+        for label, dialog in dialogs.items() if may_edit else ():
             if st.button(label):
                 dialog(flow)
+        if role == Role.OWNER and st.button("Delete"):
+            delete(flow)
         if st.button("Copy"):
-            go("flows", id=workspace().copy_flow(flow.id).id)
-        st.download_button(
-            "Export", lambda: workspace().export_flow(flow.id), f"{flow.name}.flow.toml", on_click="ignore"
-        )
-        if st.button("Run all", type="primary", icon=":material/play_arrow:"):
+            go("flows", id=own.copy_flow(flow.id).id)
+        st.download_button("Export", lambda: own.export_flow(flow.id), f"{flow.name}.flow.toml", on_click="ignore")
+        if may_edit and st.button("Run all", type="primary", icon=":material/play_arrow:"):
             start_run(flow, partial(run_all, flow))
+    offer_withheld(flow)
     nodes, edges = workspace().graph(flow.id)
     if nodes:
         graph(nodes, edges)
@@ -123,9 +122,8 @@ def show() -> None:
         st.title("Flows", anchor=False, width="content")
         if shown:
             index = list(flows).index(shown.id)
-            picked = st.selectbox(
-                "Flow", flows, index, lambda id: flows[id].name, label_visibility="collapsed", width=320
-            )
+            labels = workspace().flows.labels()
+            picked = st.selectbox("Flow", flows, index, labels.__getitem__, label_visibility="collapsed", width=320)
             if picked != shown.id:
                 go("flows", id=picked)
         st.space("stretch")

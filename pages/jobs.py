@@ -96,8 +96,10 @@ def one_job(job: Job) -> None:
         st.caption(f"{local_time(job.created_at)} by {job.trigger or plain(job.created_by)}")
         if st.button("All jobs", icon=":material/list:"):
             go("jobs")
-        if not job.active and job.task == Task.RUN and st.button("Run again", icon=":material/replay:"):
-            go("jobs", id=workspace().jobs.submit(dataset.id, job.orders.get("variables")).id)
+        repeatable = job.task == Task.RUN or (job.branch_id and job.status in (Status.FAILED, Status.CANCELLED))
+        may_run = repeatable and not job.active and workspace().sharing.may_edit(dataset)
+        if may_run and st.button("Run again", icon=":material/replay:"):
+            go("jobs", id=workspace().jobs.retry(job.id).id)
         if st.button("Open in Transformer", icon=":material/edit:"):
             go("transformer", id=dataset.id)
     if variables := job.orders.get("variables"):

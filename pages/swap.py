@@ -30,7 +30,8 @@ def show() -> None:
         st.session_state.wizard = workspace().edit(dataset.id)
     editor, frame, swap = st.session_state.wizard, Frame.draw("Swap the source", dataset.id), None
     with frame.choices, showing_errors():
-        st.markdown(f"It is built on **{plain(workspace().datasets.get(dataset.input_id or 0).name)}**.")
+        if source := workspace().datasets.find(dataset.input_id):
+            st.markdown(f"It is built on **{plain(source.name)}**.")
         chosen = pick_dataset("Build it on", None, "source", but=dataset.id)
         if chosen:
             differences(swap := editor.preview_swap(chosen))

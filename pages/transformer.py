@@ -24,6 +24,7 @@ from pages.components.recipe_care import mend, settle_doubts, task_event
 from pages.components.recipe_panel import recipe_panel, step_box
 from pages.components.rules import suggest_rules
 from pages.components.samples import sample_line
+from pages.components.sharing import offer_withheld
 from pages.components.shell import (
     go,
     id_in_url,
@@ -102,10 +103,15 @@ def data_preparation(editing: Editing, state: State) -> None:
 
 
 def toolbar(editing: Editing, state: State, flow: Flow) -> None:
-    dataset = state.dataset
+    dataset, may_edit = state.dataset, workspace().sharing.may_edit(state.dataset)
     with st.container(horizontal=True, vertical_alignment="center", wrap=False):
         link("flows", flow.name, "account_tree", id=flow.id)
         st.subheader(f":gray[/] {plain(dataset.name)}", anchor=False)
+        if not may_edit:
+            help = f"You can try steps, but not save them. Ask {plain(dataset.owner)}, or copy the flow."
+            st.badge("View only", icon=":material/visibility:", color="gray", help=help)
+            link("dataset_details", "Details", "info", id=dataset.id)
+            return
         for action, possible in (("undo", state.can_undo), ("redo", state.can_redo)):
             arguments = editing, {"action": action}
             st.button(action.title(), icon=f":material/{action}:", disabled=not possible, on_click=act, args=arguments)
@@ -134,8 +140,10 @@ def until_done(dataset_id: int, running: list[str], *, reading: bool) -> None:
 
 def source_problem(dataset_id: int, error: PrepworkError) -> None:
     show_error(error)
-    upstream = workspace().datasets.get(workspace().datasets.get(dataset_id).input_id or 0)
-    if upstream.kind == DatasetKind.IMPORTED:
+    upstream = workspace().datasets.find(workspace().datasets.get(dataset_id).input_id)
+    if not upstream:
+        link("trash", "Look in the trash", "delete")
+    elif upstream.kind == DatasetKind.IMPORTED:
         link("dataset_details", f"Point {upstream.name} at another file", "find_replace", id=upstream.id)
     else:
         link("transformer" if upstream.input_id else "dataset_details", f"Open {upstream.name}", "edit", id=upstream.id)
@@ -221,6 +229,7 @@ def show() -> None:
             mend(editing, state)
         with advice:  # last, so that the grid and the recipe do not wait for it
             offer_sample()
+            offer_withheld(state.dataset)
             settle_doubts(editing)
             if not (editing.is_drafting or state.broken):
                 fixes(editing, preview, on_event)

@@ -10,7 +10,7 @@ if not (Path(__file__).parent / "core").is_dir():
 
 if TYPE_CHECKING:
     from .core.cli import main
-    from .core.errors import ConflictError, PrepworkError
+    from .core.errors import ConflictError, ForbiddenError, PrepworkError
     from .core.workspace.comparing import diff
     from .core.workspace.connecting import Connection
     from .core.workspace.flow_runs import run_flow_file
@@ -20,6 +20,7 @@ if TYPE_CHECKING:
 _HOMES = {
     "ConflictError": "errors",
     "Connection": "workspace.connecting",
+    "ForbiddenError": "errors",
     "Output": "workspace.standalone",
     "PrepworkError": "errors",
     "ReadOptions": "workspace.standalone",
@@ -33,6 +34,7 @@ _HOMES = {
 __all__ = [
     "ConflictError",
     "Connection",
+    "ForbiddenError",
     "Output",
     "PrepworkError",
     "ReadOptions",

@@ -35,6 +35,7 @@ class Output:
 @pytest.fixture(autouse=True)
 def home(tmp_path, monkeypatch):
     monkeypatch.setenv("PREPWORK_HOME", str(tmp_path / "home"))
+    monkeypatch.delenv("PREPWORK_CATALOG", raising=False)
     monkeypatch.setenv("AWS_EC2_METADATA_DISABLED", "true")  # a second guard: each test names its endpoint and keys
     return tmp_path / "home"
 

@@ -2,11 +2,13 @@
 
 import os
 import shutil
+import signal
 import socket
 import subprocess
 import sys
 import tempfile
-from contextlib import contextmanager, suppress
+from contextlib import ExitStack, contextmanager, suppress
+from functools import partial
 from pathlib import Path
 
 import pytest
@@ -41,7 +43,7 @@ def own_folder():
 
 
 @contextmanager
-def running(command, is_up, **how):
+def running(command, is_up, stop=signal.SIGTERM, **how):
     def answers():
         assert process.poll() is None, f"{command[0]} ended"
         with suppress(OSError, sa.exc.OperationalError):
@@ -53,7 +55,7 @@ def running(command, is_up, **how):
             wait_for(answers)
             yield
         finally:
-            process.terminate()
+            process.send_signal(stop)
 
 
 def engine_of(driver, user, port, database):
@@ -63,7 +65,7 @@ def engine_of(driver, user, port, database):
 
 @contextmanager
 def postgresql():
-    """Gives an engine for setting things up."""
+    """Gives an engine for setting things up, whose `stopped()` has the server away for a while."""
     port, initdb = free_port(), Path(program("initdb", "PostgreSQL"))
     with own_folder() as (folder, how):
         (folder / "password").write_text(PASSWORD)
@@ -72,7 +74,17 @@ def postgresql():
         settings = ["listen_addresses=127.0.0.1", "unix_socket_directories=", "DateStyle=German", "TimeZone=Asia/Tokyo"]
         command = [initdb.with_name("postgres"), "-Ddata", f"-p{port}", "-F", *(f"-c{s}" for s in settings)]
         engine = engine_of("postgresql+psycopg", "analyst", port, "postgres")
-        with running(command, lambda: engine.connect().close(), **how):
+        start = partial(running, command, lambda: engine.connect().close(), signal.SIGINT, **how)
+        with ExitStack() as server:
+
+            @contextmanager
+            def stopped():
+                server.close()
+                yield
+                server.enter_context(start())
+
+            server.enter_context(start())
+            engine.stopped = stopped
             yield engine
 
 
@@ -116,6 +128,31 @@ def postgresql_server():
 def mysql_server():
     with mariadb() as engine:
         yield engine
+
+
+@contextmanager
+def empty_catalog(server):
+    """Its URL."""
+    name = f"catalog{os.urandom(4).hex()}"
+    with server.connect() as connection:
+        connection.exec_driver_sql(f"CREATE DATABASE {name}")
+    yield server.url.set(drivername="postgresql", database=name).render_as_string(hide_password=False)
+    with server.connect() as connection:
+        connection.exec_driver_sql(f"DROP DATABASE {name} WITH (FORCE)")
+
+
+@pytest.fixture(params=["in sqlite", "in postgresql"])
+def catalog(request, monkeypatch):
+    """Has the workspace keep its catalog in each database in turn."""
+    if request.param == "in sqlite":
+        yield None
+    else:
+        with empty_catalog(request.getfixturevalue("postgresql_server")) as url:
+            monkeypatch.setenv("PREPWORK_CATALOG", url)
+            yield url
+
+
+both_catalogs = pytest.mark.usefixtures("catalog")
 
 
 @pytest.fixture(params=["sqlite", "postgresql", "mysql"])

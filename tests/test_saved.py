@@ -28,6 +28,9 @@ def test_a_workspace_opens_whole(saved, home, tmp_path):
         assert workspace.jobs.export(job.id, tmp_path / "out.csv").read_text() == TOTALS
         assert workspace.jobs.profile(job.id)
     assert len(workspace.branches.batches(ids["Sold"])) == 1
+    assert workspace.flows.create("New").id > workspace.flows.all()[-1].id
+    with closing(sqlite3.connect(home / "catalog.sqlite")) as catalog:
+        assert catalog.execute("PRAGMA foreign_key_check").fetchall() == []
 
 
 @RELEASES

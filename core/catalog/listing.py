@@ -26,6 +26,7 @@ class Listed:
     source: str  # its flow, or an imported dataset's datastore
     updated_at: datetime
     files: list[str]
+    owner: str
 
     @property
     def title(self) -> str:
@@ -47,9 +48,8 @@ def list_datasets(
 ) -> tuple[list[Listed], int]:
     """The rows, and how many there are without `offset` and `limit`."""
     user = aliased(Dataset)
-    flows_using = select(func.count(col(user.flow_id).distinct())).where(
-        col(Link.other_id) == Dataset.id, col(Link.dataset_id) == user.id
-    )
+    flows = select(func.count(col(user.flow_id).distinct())).select_from(user)
+    flows_using = flows.join(Link, col(Link.dataset_id) == user.id).where(col(Link.other_id) == Dataset.id)
     other_flows = flows_using.where(col(user.flow_id).is_distinct_from(Dataset.flow_id)).scalar_subquery()
     in_flows = other_flows + case((col(Dataset.flow_id).is_(None), 0), else_=1)
     connection = col(Dataset.options)["connection"].as_string()
@@ -62,11 +62,10 @@ def list_datasets(
     searched = func.lower(col(Dataset.name) + " " + Dataset.description + " " + Dataset.folder + " " + source)
     conditions += [searched.contains(word, autoescape=True) for word in search.lower().split()]
     shown = col(Dataset.id), col(Dataset.kind), col(Dataset.name), col(Dataset.folder)
-    query = (
-        select(*shown, in_flows, source, col(Dataset.updated_at), col(Dataset.files)).outerjoin(Flow).where(*conditions)
-    )
+    more = col(Dataset.updated_at), col(Dataset.files), col(Dataset.owner)
+    query = select(*shown, in_flows, source, *more).outerjoin(Flow).where(*conditions)
     keys: dict[str, Any] = {"name": func.lower(Dataset.name), "in_flows": in_flows, "source": func.lower(source)}
     key = keys[sort_by] if sort_by in keys else getattr(Dataset, sort_by)
     page = query.order_by(key.desc() if descending else key, col(Dataset.id).desc()).offset(offset).limit(limit)
     total = session.scalar(select(func.count()).select_from(query.subquery()))
-    return [Listed(*row) for row in session.connection().execute(page)], total or 0
+    return [Listed(*row) for row in session.execute(page)], total or 0

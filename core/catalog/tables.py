@@ -5,7 +5,7 @@ from datetime import UTC, datetime
 from enum import StrEnum
 from typing import Any
 
-from sqlalchemy import JSON, MetaData, String
+from sqlalchemy import JSON, BigInteger, Dialect, Integer, MetaData, String, TypeDecorator
 from sqlalchemy.orm import registry
 from sqlmodel import Field, SQLModel
 
@@ -15,6 +15,19 @@ _NAMES = {
     "fk": "fk_%(table_name)s_%(column_0_name)s",
     "pk": "pk_%(table_name)s",
 }
+
+EVERYONE = "*"
+
+_COUNT: Any = BigInteger().with_variant(Integer, "sqlite")
+
+
+class _Words(TypeDecorator[str]):
+    """Text that may quote the data. PostgreSQL takes no NUL."""
+
+    impl, cache_ok = String, True
+
+    def process_bind_param(self, value: str | None, dialect: Dialect) -> str | None:
+        return value and value.replace("\0", "\ufffd")
 
 
 def now() -> datetime:
@@ -54,11 +67,22 @@ class Status(StrEnum):
     CANCELLED = "cancelled"
 
 
+class Role(StrEnum):
+    """Each may do all that those before it may."""
+
+    VIEWER = "viewer"
+    EDITOR = "editor"
+    OWNER = "owner"
+
+
 ACTIVE = (Status.QUEUED, Status.RUNNING)
 
 
 class Flow(Record, table=True):
-    name: str = Field(unique=True)
+    name: str
+    owner: str
+    deletion_id: int | None = Field(default=None, index=True)
+    scheduled_by: str = ""  # whose rights its scheduled runs have
     cron: str = ""
     zone: str = "UTC"
     next_run_at: datetime | None = None
@@ -70,7 +94,9 @@ class Flow(Record, table=True):
 class Dataset(Record, table=True):
     kind: DatasetKind = Field(sa_type=String)
     name: str
-    description: str = ""
+    owner: str  # its flow's, if it has one
+    deletion_id: int | None = Field(default=None, index=True)
+    description: str = Field(default="", sa_type=_Words)
     folder: str = ""
     updated_at: datetime = Field(default_factory=now)
 
@@ -86,7 +112,7 @@ class Dataset(Record, table=True):
     columns: dict[str, list[str] | None] = Field(default_factory=dict, sa_type=JSON)
 
     # Wrangled
-    input_id: int | None = Field(default=None, foreign_key="dataset.id", index=True)  # as in the current version
+    input_id: int | None = Field(default=None, index=True)  # as in the current version; it may have been deleted
     published: dict[str, int] = Field(default_factory=dict, sa_type=JSON)  # the versions that a schedule runs
     version_id: int | None = None  # the current recipe
     undone: list[int] = Field(default_factory=list, sa_type=JSON)  # versions that Redo brings back, last first
@@ -124,6 +150,7 @@ class Branch(Record, table=True):
 
     dataset_id: int = Field(foreign_key="dataset.id", ondelete="CASCADE", index=True)
     entry_id: str
+    published_by: str = ""  # whose rights its refreshes have
     target_id: int = Field(foreign_key="dataset.id", ondelete="CASCADE", index=True)
     versions: dict[str, int] = Field(default_factory=dict, sa_type=JSON)  # by dataset; empty until a run succeeds
     reads: list[int] = Field(default_factory=list, sa_type=JSON)  # every dataset that those versions are made from
@@ -140,7 +167,7 @@ class Batch(Record, table=True):
     made_by: str  # the task in words, which outlast it
     source_version: str
     file: str
-    rows: int
+    rows: int = Field(sa_type=_COUNT)
     content: str
     origins: list[str] = Field(sa_type=JSON)  # each imported dataset behind it, with the hash of its content then
     columns: dict[str, list[str] | None] = Field(sa_type=JSON)
@@ -159,12 +186,13 @@ class Job(Record, table=True):
     orders: dict[str, Any] = Field(default_factory=dict, sa_type=JSON)
     status: Status = Field(default=Status.QUEUED, sa_type=String, index=True)
     progress: float = 0
-    message: str = "Waiting for the worker"  # what it is doing, or why it failed
+    message: str = Field(default="Waiting for the worker", sa_type=_Words)  # what it is doing, or why it failed
+    worker: str = ""
     started_at: datetime | None = None
     heartbeat_at: datetime | None = None
     finished_at: datetime | None = None
-    rows_in: int | None = None
-    rows_out: int | None = None
+    rows_in: int | None = Field(default=None, sa_type=_COUNT)
+    rows_out: int | None = Field(default=None, sa_type=_COUNT)
     warnings: list[str] = Field(default_factory=list, sa_type=JSON)
     written: list[str] = Field(default_factory=list, sa_type=JSON)  # its dataset's outputs, as each is in place
     pruned: bool = False  # its result was deleted for its age
@@ -196,3 +224,36 @@ class JobAudit(Record, table=True):
     versions: dict[str, int] = Field(sa_type=JSON)
     entry_id: str | None = None  # of its Branch Out
     content: dict[str, Any] = Field(sa_type=JSON)
+
+
+class JobRead(Record, table=True):
+    """A dataset that a job read, which may have been deleted since."""
+
+    __tablename__ = "job_read"
+
+    job_id: int = Field(foreign_key="job.id", ondelete="CASCADE", index=True)
+    dataset_id: int = Field(index=True)
+
+
+class Share(Record, table=True):
+    """Of a flow with all of its datasets, or of one dataset."""
+
+    flow_id: int | None = Field(default=None, foreign_key="flow.id", ondelete="CASCADE", index=True)
+    dataset_id: int | None = Field(default=None, foreign_key="dataset.id", ondelete="CASCADE", index=True)
+    member: str = Field(index=True)
+    role: Role = Field(sa_type=String)
+    part_of: int | None = Field(default=None, foreign_key="share.id", ondelete="CASCADE", index=True)  # which reads it
+
+
+class Deletion(Record, table=True):
+    """What went into the trash together, and comes out together."""
+
+    name: str
+    kind: str
+    owner: str
+
+
+class Identity(Record, table=True):
+    """Its one row tells which directory the catalog belongs to."""
+
+    token: str

@@ -2,10 +2,7 @@
 
 import gc
 import os
-import runpy
 import sys
-from pathlib import Path
-from typing import Annotated
 
 import typer
 
@@ -14,7 +11,9 @@ from .applying import apply
 from .connections import connections
 from .diffing import diff
 from .jobs import job
+from .keeping import backup, hand_over, restore
 from .running import run
+from .serving import serve, worker
 
 app = typer.Typer(
     help="Self-service data preparation. With no command, starts the app.",
@@ -24,21 +23,14 @@ app = typer.Typer(
 )
 
 
-@app.command()
-def serve(
-    port: Annotated[int | None, typer.Option(min=1, max=65535, help="By default 8501, or the next free one.")] = None,
-    browser: Annotated[bool, typer.Option(help="Open the app in a browser.")] = True,
-) -> None:
-    """Start the app and its worker, for this machine only."""
-    script = Path(__file__).resolve().parents[2] / "app.py"
-    options = [f"--server.port={port}"] * (port is not None) + ["--server.headless=true"] * (not browser)
-    sys.argv = ["streamlit", "run", str(script), *options]
-    runpy.run_module("streamlit", run_name="__main__")
-
-
+app.command()(serve)
 app.command()(apply)
 app.command()(run)
 app.command()(diff)
+app.command()(worker)
+app.command()(backup)
+app.command()(restore)
+app.command()(hand_over)
 app.add_typer(job, name="job")
 app.add_typer(connections, name="connections")
 

@@ -7,22 +7,15 @@ import typer
 
 from ..errors import PrepworkError
 from .running import show_ended
-from .terminal import option, progress_bar, warn
+from .terminal import open_workspace, option, progress_bar, warn
 
 if TYPE_CHECKING:
     from ..insight.view import View
-    from ..workspace.workspace import Workspace
 
 job = typer.Typer(help="Report on a job, trace its rows, and accept or reject a held one.", no_args_is_help=True)
 
 Id = Annotated[int, typer.Argument(metavar="JOB")]
 _ROWS_SHOWN = 20
-
-
-def _workspace() -> "Workspace":
-    from ..workspace.workspace import Workspace
-
-    return Workspace()
 
 
 def _print_rows(view: "View", most: int | None = None) -> None:
@@ -32,7 +25,7 @@ def _print_rows(view: "View", most: int | None = None) -> None:
 @job.command()
 def report(id: Id, html: Annotated[bool, option("As one HTML file, and not as JSON.", None, "--html")] = False) -> None:
     """Print its sources, row accounts, rules and drift."""
-    if not (found := _workspace().proofs.report(id)):
+    if not (found := open_workspace().proofs.report(id)):
         raise PrepworkError(f"Job {id} computed no rows, and has no report.")
     typer.echo((found.to_html() if html else found.to_json()).encode())
 
@@ -42,7 +35,7 @@ def rows(
     id: Id, step: int, figure: Annotated[str, typer.Argument(help="Such as removed, added or unmatched.")]
 ) -> None:
     """Print the first 1,000 rows behind a figure of a step's account, as CSV."""
-    _print_rows(_workspace().proofs.rows_behind(id, step, figure))
+    _print_rows(open_workspace().proofs.rows_behind(id, step, figure))
 
 
 @job.command()
@@ -51,7 +44,7 @@ def trace(id: Id, row: Annotated[int, typer.Argument(min=1, help="The result's f
     from ..workspace.proofs import Members
     from ..workspace.telling import event_in_words, shown
 
-    found = _workspace().proofs.trace(id, row - 1, column)
+    found = open_workspace().proofs.trace(id, row - 1, column)
     print(f"{column} = {shown(found.value)}")
     for event in found.events:
         print(*event_in_words(event), sep="\n  ")
@@ -72,7 +65,7 @@ def find(
 
     if not value and row is None:
         raise typer.BadParameter("give a value, or --row.", param_hint="VALUE")
-    fates, total = _workspace().proofs.find(id, value, row=row, file=file)
+    fates, total = open_workspace().proofs.find(id, value, row=row, file=file)
     if not total:
         raise PrepworkError("No source of this job has such a row.")
     for fate in fates:
@@ -87,7 +80,7 @@ def accept(
     id: Id, out: Annotated[Path | None, option("Also save its result here, as run does.", "DIR")] = None
 ) -> None:
     """Publish a held job's rows."""
-    workspace = _workspace()
+    workspace = open_workspace()
     with progress_bar() as progress:
         ended = workspace.jobs.wait([workspace.reviews.accept(id)], progress)
     show_ended(workspace, ended, out)
@@ -96,10 +89,10 @@ def accept(
 @job.command()
 def reject(id: Id) -> None:
     """Discard a held job's rows."""
-    _workspace().reviews.reject(id)
+    open_workspace().reviews.reject(id)
 
 
 @job.command()
 def keep(results: int, days: int) -> None:
     """Keep each dataset's newest RESULTS results, and all of the last DAYS days. Older ones are deleted."""
-    _workspace().reviews.keep(results, days)
+    open_workspace().reviews.keep(results, days)

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from ..wording import counted
-from .terminal import Set, pairs, progress_bar, warn
+from .terminal import Set, open_workspace, option, pairs, progress_bar, warn
 
 if TYPE_CHECKING:
     from ..workspace.jobs import Job
@@ -21,6 +21,7 @@ def run(
     accept: Annotated[
         bool, typer.Option("--accept", help="Publish a flow file's outputs whatever has drifted.")
     ] = False,
+    user: Annotated[str | None, option("On a team's server, the member to run it as.", "EMAIL")] = None,
 ) -> None:
     """Run a flow or one of its datasets from the catalog, or a flow file."""
     if target.lower().endswith(".toml"):
@@ -36,9 +37,7 @@ def run(
         return
     if data or accept:
         raise typer.BadParameter("it applies only to a flow file.", param_hint="--data" if data else "--accept")
-    from ..workspace.workspace import Workspace
-
-    workspace = Workspace()
+    workspace = open_workspace(user)
     with progress_bar() as progress:
         jobs = workspace.jobs.wait(
             workspace.jobs.submit_named(target, pairs(variables, "--set"), exports=bool(out)), progress

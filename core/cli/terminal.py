@@ -3,9 +3,18 @@
 import sys
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
-from typing import Annotated, Any
+from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
+
+if TYPE_CHECKING:
+    from ..workspace.workspace import Workspace
+
+
+def open_workspace(user: str | None = None) -> "Workspace":
+    from ..workspace.workspace import Workspace
+
+    return Workspace(user=user)
 
 
 def option(help: str, metavar: str | None = None, *names: str) -> Any:

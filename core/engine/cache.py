@@ -19,6 +19,7 @@ from ..storage.atomic import replacing
 FLEETING = ".fleeting"  # the ending of what nobody will ask for again once it is out of use
 
 _IN_USE_SECONDS = 3600
+_SEALED = 1_000_000_000  # each file's modification time, until something else writes to it
 
 Value = TypeVar("Value")
 
@@ -46,11 +47,13 @@ class DiskCache:
         self._held = self._unpruned = 0
 
     def find(self, name: str) -> Path | None:
-        try:
-            os.utime(self.folder / name)
-        except FileNotFoundError:
-            return None
-        return self.folder / name
+        """None also if it was changed since it was added."""
+        path = self.folder / name
+        with suppress(FileNotFoundError):
+            if path.stat().st_mtime == _SEALED:
+                os.utime(path, (time.time(), _SEALED))
+                return path
+        return None
 
     @contextmanager
     def adding(self, name: str) -> Iterator[Path]:
@@ -58,6 +61,7 @@ class DiskCache:
         self.folder.mkdir(mode=0o700, exist_ok=True)
         with replacing(self.folder / name, durable=False) as draft:
             yield draft
+            os.utime(draft, (time.time(), _SEALED))
         self._unpruned += 1
         if self._unpruned * 100 > self._held:  # a look at every file after each new one would be quadratic
             self._prune()
@@ -72,7 +76,8 @@ class DiskCache:
         files = []
         for entry in os.scandir(self.folder):
             with suppress(FileNotFoundError):
-                files.append((entry.stat().st_mtime, entry.stat().st_size, Path(entry.path)))
+                found = entry.stat()
+                files.append((max(found.st_atime, found.st_mtime), found.st_size, Path(entry.path)))
         self._held, self._unpruned = len(files), 0
         excess = sum(size for _, size, _ in files) - self._budget
         for used, size, path in sorted(files):

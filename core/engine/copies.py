@@ -1,5 +1,6 @@
 """Tables in the cache: chunks of rows as Arrow files, their dictionaries, and an index that is written last."""
 
+import errno
 import json
 from collections.abc import Iterator
 from concurrent.futures import Future, ThreadPoolExecutor
@@ -84,7 +85,9 @@ def found(cache: DiskCache, name: str) -> list[Copied]:
 
 def _opened(cache: DiskCache, about: Any, chunks: list[str], lists: str | None) -> Copied:
     def path(name: str) -> Path:
-        return cache.find(name) or cache.folder / name
+        if not (intact := cache.find(name)):
+            raise FileNotFoundError(errno.ENOENT, "This file of the cache was deleted or changed. Try again", name)
+        return intact
 
     dictionaries = {own.name: own[0].struct.unnest() for own in pl.read_ipc(path(lists).read_bytes())} if lists else {}
     frames, everywhere = [], dict(dictionaries)

@@ -68,7 +68,11 @@ class Lineage:
 
     def other(self, name: str) -> "Lineage":
         if name not in self.others:
-            fate = "It was deleted." if name in self.recipe.datasets else "Name its file with --with."
+            fate = (
+                "It was deleted, or is not shared with you."
+                if name in self.recipe.datasets
+                else "Name its file with --with."
+            )
             raise PrepworkError(f'no dataset "{name}".{did_you_mean(name, self.others) or f" {fate}"}')
         return self.others[name]
 

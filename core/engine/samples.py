@@ -2,6 +2,7 @@
 
 import json
 from contextlib import suppress
+from copy import copy
 from dataclasses import asdict, replace
 from pathlib import Path
 
@@ -16,7 +17,7 @@ from ..steps.step import RowByRow
 from ..storage.writers import read_table
 from ..table import Context, Others, Table
 from ..table.description import describe
-from ..wording import counted
+from ..wording import counted, file_size
 from .cache import DiskCache, MemoryCache
 from .drawing import draw
 from .keys import Keys, drawn_key
@@ -27,6 +28,8 @@ from .staging import Staging
 from .stepping import apply_entry, blaming, collect_with, context_for, stacked
 from .wholes import Wholes
 
+LARGEST_COLUMN = 200 * 10**6
+
 _MEMORY_BUDGET = 500 * 10**6
 _DISK_BUDGET = 2 * 10**9
 
@@ -36,6 +39,12 @@ class Samples:
         self._staging, self.wholes, self._user = staging, Wholes(wholes, staging, user), user
         self._memory: MemoryCache[Sample] = MemoryCache(_MEMORY_BUDGET)
         self._disk = DiskCache(folder, _DISK_BUDGET, protected_seconds=0)
+
+    def for_user(self, user: str) -> "Samples":
+        """With the same caches. A key can be made only from a lineage, which holds only what its user may see."""
+        own = copy(self)
+        own.wholes, own._user = self.wholes.for_user(user), user
+        return own
 
     def after(
         self, lineage: Lineage, steps: int | None = None, *, save: bool = True
@@ -186,6 +195,15 @@ class _Sampled(Others):
         self.complete = False
 
 
+def _check_growth(before: pl.DataFrame, after: pl.DataFrame) -> None:
+    """Samples are made in the app's own process, and a few steps that each double a text would exhaust it."""
+    if after.estimated_size() > LARGEST_COLUMN:
+        old, new = (max(column.estimated_size() for column in frame) for frame in (before, after))
+        if new > max(LARGEST_COLUMN, 1.5 * old):
+            limit = file_size(LARGEST_COLUMN)
+            raise PrepworkError(f"this makes a column of {file_size(new)} in the sample, and the limit is {limit}.")
+
+
 def _apply(sample: Sample, index: int, entry: Entry, key: str, context: Context, others: _Sampled) -> Sample:
     facts = sample.facts
     if not entry.enabled:
@@ -197,6 +215,7 @@ def _apply(sample: Sample, index: int, entry: Entry, key: str, context: Context,
             columns = describe(table)
         except pl.exceptions.PolarsError as error:  # the recipe must still open
             raise PrepworkError(explain(error)) from error
+        _check_growth(sample.frame, frame)
     across_rows = facts.across_rows or not (facts.complete or isinstance(entry.step.locality(), RowByRow))
     complete = facts.complete and others.complete and frame.height <= others.most_rows
     facts = replace(facts, warnings=[*facts.warnings, warnings], across_rows=across_rows, complete=complete)

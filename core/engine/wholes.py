@@ -1,7 +1,10 @@
 """Whole datasets for the Transformer. A join must match a sample against all of the other side, or miss most keys."""
 
+from copy import copy
 from dataclasses import replace
 from pathlib import Path
+
+import polars as pl
 
 from ..recipes.recipe import Entry
 from ..steps.hide import Show
@@ -25,6 +28,11 @@ class Wholes:
         self._disk = DiskCache(folder, _DISK_BUDGET)
         self._tables: MemoryCache[Table] = MemoryCache(_TABLES_KEPT)  # lazy, but they remember what was measured
 
+    def for_user(self, user: str) -> "Wholes":
+        own = copy(self)
+        own._user = user
+        return own
+
     def key(self, lineage: Lineage) -> str:
         return Keys(context_for(lineage, self._user)).along(lineage)[-1]
 
@@ -32,8 +40,9 @@ class Wholes:
         """A recipe's result is stored once. A source with no steps is read from its staged copy."""
         key = self.key(lineage)
         table = self._tables.find(key)
-        if table is None or not _can_be_read(table):
-            if not any(isinstance(node, Lineage) and node.recipe.entries for node in lineage.walk()):
+        has_steps = any(isinstance(node, Lineage) and node.recipe.entries for node in lineage.walk())
+        if table is None or (has_steps and not self._disk.find(key)) or not _can_be_read(table):
+            if not has_steps:
                 table = Run(lineage, self._staging, user=self._user).table
             else:
                 if not self._disk.find(key):
@@ -55,9 +64,9 @@ class Wholes:
 
 
 def _can_be_read(table: Table) -> bool:
-    """The cache may have been deleted since."""
+    """The cache may have been deleted or damaged since."""
     try:
         table.frame.head(1).collect()
-    except OSError:
+    except (OSError, pl.exceptions.PolarsError):
         return False
     return True

@@ -8,8 +8,10 @@ from pathlib import Path
 
 from platformdirs import user_data_path
 
-from ..storage.connections import Connections
+from ..storage.connections import Connections, require_driver
+from ..storage.fence import Fence
 from ..storage.source import place_of
+from .team import Team, is_address, read_team
 
 
 def local_user() -> str:
@@ -31,8 +33,38 @@ class Home:
         return cls(root)
 
     @property
-    def catalog(self) -> Path:
+    def catalog(self) -> Path | str:
+        if url := os.environ.get("PREPWORK_CATALOG"):
+            require_driver("postgresql")
+        return url or self.sqlite
+
+    @property
+    def sqlite(self) -> Path:
         return self.root / "catalog.sqlite"
+
+    @property
+    def identity(self) -> Path:
+        return self.root / "catalog.id"
+
+    @property
+    def team_file(self) -> Path:
+        return self.root / "team.toml"
+
+    @property
+    def team(self) -> Team | None:
+        return read_team(self.team_file)
+
+    def member(self, user: str) -> str | None:
+        """None for one who has every right: anyone on a laptop, and an account on a server's own machine."""
+        return user if is_address(user) and self.team else None
+
+    @property
+    def fence(self) -> Fence:
+        return Fence(tuple(folder.resolve() for folder in team.folders), self.root) if (team := self.team) else Fence()
+
+    @property
+    def workers(self) -> Path:
+        return self.root / "workers"
 
     @property
     def connections(self) -> Connections:
@@ -82,8 +114,16 @@ class Home:
     def holds(self, path: str) -> bool:
         return Path(path).resolve().is_relative_to(self.root)
 
+    @property
+    def all_batches(self) -> Path:
+        return self.root / "batches"
+
     def batches(self, dataset_id: int) -> Path:
-        return self.root / "batches" / str(dataset_id)
+        return self.all_batches / str(dataset_id)
+
+    @property
+    def jobs(self) -> Path:
+        return self.root / "jobs"
 
     def job(self, id: int) -> Path:
-        return self.root / "jobs" / str(id)
+        return self.jobs / str(id)

@@ -12,13 +12,16 @@ from urllib.parse import unquote, urlsplit
 
 from ..catalog.tables import Dataset, Flow, Job, Status
 from ..errors import PrepworkError
+from .team import Team
 
 _TIMEOUT_SECONDS = 10
 
 
-def check_addresses(webhook: str, email: str) -> None:
+def check_addresses(webhook: str, email: str, team: Team | None) -> None:
     if webhook and not re.fullmatch(r"https?://[\w.\[\]:-]+(/[!-~]*)?", webhook):
         raise PrepworkError("A webhook's address looks like https://example.com/hook.")
+    if team:
+        team.check_webhook(webhook)
     if email and not re.fullmatch(r"[\w.+'-]+@[\w.-]+", email):
         raise PrepworkError(f'"{email}" is not an email address.')
     if email and "PREPWORK_SMTP_URL" not in os.environ:
@@ -27,18 +30,20 @@ def check_addresses(webhook: str, email: str) -> None:
         )
 
 
-def notify(flow: Flow, dataset: Dataset, job: Job) -> list[str]:
+def notify(flow: Flow, dataset: Dataset, job: Job, cause: str, team: Team | None) -> list[str]:
     """Returns what could not be sent. The addresses may hold secrets, so they are not repeated there."""
     outcome = "was held" if job.status == Status.HELD else "failed"
     subject = f'Prepwork: the {job.trigger} of "{dataset.name}" in "{flow.name}" {outcome}'
-    facts = {"text": f"{subject}. {job.message}", "flow": flow.name, "dataset": dataset.name, "job": job.id}
+    facts = {"text": f"{subject}. {cause}".strip(), "flow": flow.name, "dataset": dataset.name, "job": job.id}
     problems = []
     for what, address, send in (("webhook", flow.webhook, _post), ("email", flow.email, _mail)):
         try:
+            if team and send is _post:
+                team.check_webhook(address)
             if address:
                 send(address, subject, facts)
-        except (OSError, HTTPException, ValueError) as error:
-            problems.append(f"The {what} about this failure could not be sent: {error}.")
+        except (OSError, HTTPException, ValueError, PrepworkError) as error:
+            problems.append(f"The {what} about this failure could not be sent: {str(error).rstrip('.')}.")
     return problems
 
 

@@ -2,7 +2,6 @@
 
 import time
 from collections.abc import Sequence
-from contextlib import suppress
 from datetime import UTC, datetime
 from pathlib import Path
 from typing import Any
@@ -12,7 +11,8 @@ from pydantic import BaseModel
 from sqlmodel import Session
 
 from ..catalog.catalog import Catalog, fetch
-from ..catalog.tables import Batch, Branch, Dataset, Job, Status
+from ..catalog.rights import require
+from ..catalog.tables import Batch, Branch, Dataset, Job, Role, Status
 from ..engine.accounts import AccountedRun
 from ..engine.audit import audit, identities
 from ..engine.cache import digest
@@ -23,13 +23,15 @@ from ..errors import PrepworkError
 from ..insight.drift import Change
 from ..insight.quality import quality
 from ..storage import writers
-from ..storage.atomic import replacing
+from ..storage.atomic import put, replacing
 from ..storage.source import Source
 from ..table import DataType, Table, Texts
 from ..table.types import spelled_differently
 from ..wording import counted, listed
 from . import queue, reviews
+from .behalf import reading_for
 from .home import Home
+from .leftovers import clear_batches
 from .lineages import Lineages, batches_of, freeze_all
 from .refreshing import is_live, signs_of_change
 
@@ -84,10 +86,11 @@ class Publication:
             self._branch = branch = fetch(session, Branch, job.branch_id)
             if not is_live(session, branch):
                 raise PrepworkError("Its Branch Out step was deleted or disabled meanwhile.")
-            lineages = Lineages(session, home, job.orders.get("versions") or branch.versions, job=job)
-            self._lineage = branch_lineage(lineages, branch.dataset_id, branch.entry_id)
-            self._versions, self._roots = lineages.versions(self._lineage), lineages.roots(self._lineage)
-            self._target = fetch(session, Dataset, target_of(self._lineage))
+            with reading_for(session, home, job, job.orders.get("versions") or branch.versions) as lineages:
+                self._lineage = branch_lineage(lineages, branch.dataset_id, branch.entry_id)
+                self._versions, self._roots = lineages.versions(self._lineage), lineages.roots(self._lineage)
+                self._target = fetch(session, Dataset, target_of(self._lineage))
+                require(session, Role.EDITOR, self._target)
             self._reads = sorted({*map(int, self._versions), *dict(self._roots)})
             self._seen = signs_of_change(session, home, self._reads)
             branch.seen = signs_of_change(session, home, branch.reads)
@@ -130,7 +133,7 @@ class Publication:
         )
         self._progress(0.92, "Comparing with the last run")
         with self._catalog.reading() as session:
-            last, batches = reviews.last_audit(session, self._job), batches_of(session, self._target.id)
+            last, batches = reviews.last_audit(session, self._home, self._job), batches_of(session, self._target.id)
         replaces = self._lineage.branch.mode == "Replace"
         found = audit(run, read, report, quality(table), last, replaces=replaces)
         found.changes += [] if replaces else self._repeats(batch, batches)
@@ -143,7 +146,8 @@ class Publication:
                 batch=batch.model_dump(mode="json", exclude={"id", "created_at"}), versions=frozen, inputs=inputs
             )
             if found.holds:
-                self._pending.write_text(pending.model_dump_json(), encoding="utf-8")
+                with replacing(self._pending) as draft:
+                    draft.write_text(pending.model_dump_json(), encoding="utf-8")
                 return reviews.hold(job, found)
         return self._commit(pending)
 
@@ -159,13 +163,14 @@ class Publication:
             if not (job := queue.running(session, self._job.id)):
                 return ""
             branch = fetch(session, Branch, self._branch.id)
-            message, replaced, warnings = self._place(session, branch, batch, self._pending.with_name(batch.file))
+            message, warnings = self._place(session, branch, batch, self._pending.with_name(batch.file))
             branch.versions, branch.inputs, branch.output = pending.versions, pending.inputs, batch.content
             branch.target_id, branch.reads, branch.seen = self._target.id, self._reads, self._seen
+            branch.published_by = job.created_by if self._is_edit else branch.published_by
             job.warnings = [*job.warnings, *warnings]
             queue.end(job, Status.DONE, message)
-        for file in replaced:
-            discard(self._home.batches(self._target.id) / file)
+        with self._catalog.writing() as session:
+            clear_batches(session, self._home, self._target.id)
         return message
 
     def _superseded(self, own: list[Batch], new: Batch) -> list[Batch]:
@@ -178,18 +183,17 @@ class Publication:
         data = set(new.origins)  # an edit may also have added or removed a dataset
         return [batch for batch in own if set(batch.origins) <= data or set(batch.origins) >= data][-1:]
 
-    def _place(self, session: Session, branch: Branch, new: Batch, rows: Path) -> tuple[str, list[str], list[str]]:
-        """Returns what it did, the files that are no longer needed, and warnings."""
+    def _place(self, session: Session, branch: Branch, new: Batch, rows: Path) -> tuple[str, list[str]]:
+        """Returns what it did, and warnings."""
         batches = batches_of(session, self._target.id)
         own = [batch for batch in batches if batch.branch_id == branch.id]
         replaced = self._superseded(own, new)
         if [batch.content for batch in replaced or own[-1:]] == [new.content]:
             (replaced or own)[-1].sqlmodel_update({"origins": new.origins, "job_id": new.job_id})
-            return UNCHANGED, [], []
+            return UNCHANGED, []
         if new.content == branch.output and not self._is_edit:  # its batch was deleted on purpose
-            return UNCHANGED, [], []
+            return UNCHANGED, []
         warnings = self._check_columns(new, merged_columns([batch for batch in batches if batch not in replaced]))
-        files = [batch.file for batch in replaced]
         for batch in replaced[1:]:
             session.delete(batch)
         if replaced:  # in its place, and as suspended as it was
@@ -199,9 +203,9 @@ class Publication:
         session.flush()
         fetch(session, Dataset, self._target.id).columns = merged_columns(batches_of(session, self._target.id))
         self._home.batches(self._target.id).mkdir(parents=True, exist_ok=True)
-        rows.replace(self._home.batches(self._target.id) / rows.name)
+        put(rows, self._home.batches(self._target.id) / rows.name)
         did = "Replaced its batch with" if replaced else "Added a batch of"
-        return f'{did} {counted(new.rows, "row")} in "{self._target.name}".', files, warnings
+        return f'{did} {counted(new.rows, "row")} in "{self._target.name}".', warnings
 
     def _check_columns(self, new: Batch, there: Columns) -> list[str]:
         """Against the other batches'. Refuses another type, and returns warnings about all else that differs."""
@@ -241,8 +245,3 @@ def _files(source: Source) -> str:
     times = [time.time()] if source.options.is_database else [file.status().modified for file in source.files]
     changed = datetime.fromtimestamp(max(times), UTC)
     return f"{listed((file.name for file in source.files), most=2)} of {changed:%Y-%m-%d %H:%M} UTC"
-
-
-def discard(path: Path) -> None:
-    with suppress(OSError):  # Windows keeps a file that is being read
-        path.unlink()

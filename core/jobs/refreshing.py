@@ -3,10 +3,11 @@
 from collections.abc import Iterable, Mapping
 from graphlib import TopologicalSorter
 
-from sqlmodel import Session, select
+from sqlmodel import Session, col, select
 
-from ..catalog.catalog import added, fetch
-from ..catalog.tables import Branch, Dataset, Job, Task
+from ..catalog.catalog import fetch
+from ..catalog.rights import ALL, may, seeing, sight_of
+from ..catalog.tables import Branch, Dataset, Job, Role, Task
 from ..engine.cache import digest
 from ..errors import PrepworkError
 from .home import Home
@@ -20,11 +21,18 @@ def is_live(session: Session, branch: Branch) -> bool:
 
 
 def live_branches(session: Session) -> list[Branch]:
-    return [branch for branch in session.exec(select(Branch)).all() if is_live(session, branch)]
+    """Everyone's."""
+    with seeing(session, ALL):
+        return [b for b in session.exec(select(Branch).order_by(col(Branch.id))).all() if is_live(session, b)]
 
 
 def signs_of_change(session: Session, home: Home, reads: Iterable[int]) -> str:
     """A hash that changes whenever the datasets' content may have, and costs no reading."""
+    with seeing(session, ALL):
+        return digest(_signs(session, home, reads))
+
+
+def _signs(session: Session, home: Home, reads: Iterable[int]) -> list[object]:
     signs: list[object] = []
     datasets = list(filter(None, (session.get(Dataset, id) for id in reads)))
     for dataset in datasets:
@@ -37,21 +45,22 @@ def signs_of_change(session: Session, home: Home, reads: Iterable[int]) -> str:
                     signs.append([source.identity(file) for file in source.files])
                 except (PrepworkError, OSError) as error:
                     signs.append(str(error))
-    return digest(signs)
+    return signs
 
 
 def queue_refresh(
     session: Session,
     home: Home,
     branches: Iterable[Branch],
-    user: str,
+    user: str | None,
     *,
     trigger: str | None = None,
     edits: Mapping[int, Versions] | None = None,
 ) -> list[Job]:
     """A job for each of these tasks and each downstream of them, once, after all that feed it.
 
-    `edits` are the versions to publish, by task. The others run as they were last published.
+    `edits` are the versions to publish, by task. The others run as they were last published: for the user if
+    they may run them, and else for whoever published them. Returns the jobs that are for the user.
     """
     edits, chosen = edits or {}, {branch.id: branch for branch in branches}
     published = [branch for branch in live_branches(session) if branch.versions]
@@ -64,11 +73,18 @@ def queue_refresh(
     while ready := sorted(order.get_ready()):
         order.done(*ready)
         for branch in (chosen[id] for id in ready if id in edits or chosen[id].versions):
-            branch.seen = signs_of_change(session, home, branch.reads)
-            orders = {"versions": edits[branch.id]} if branch.id in edits else {}
-            job = Job(
-                dataset_id=branch.dataset_id, branch_id=branch.id, task=Task.PUBLISH, orders=orders, created_by=user
-            )
-            job.trigger = trigger
-            jobs.append(added(session, job))
+            own = user if branch.id in edits or _may_run(session, branch) else None
+            job = Job(dataset_id=branch.dataset_id, branch_id=branch.id, task=Task.PUBLISH, created_by="")
+            job.created_by, job.trigger = own or branch.published_by, trigger or (None if own else "refresh")
+            job.orders = {"versions": edits[branch.id]} if branch.id in edits else {}
+            with seeing(session, ALL):
+                branch.seen = signs_of_change(session, home, branch.reads)
+                session.add(job)
+            jobs += [job] if own else []
     return jobs
+
+
+def _may_run(session: Session, branch: Branch) -> bool:
+    written = (session.get(Dataset, id) for id in (branch.dataset_id, branch.target_id))
+    sees_all = not sight_of(session).member or all(session.get(Dataset, id) for id in branch.reads)
+    return sees_all and all(may(session, Role.EDITOR, dataset) for dataset in written)

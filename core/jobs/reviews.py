@@ -1,11 +1,17 @@
 """Keeping each job's audit, and holding a job whose data has drifted."""
 
+from sqlalchemy import Text, cast
 from sqlmodel import Session, col, select
 from sqlmodel.sql.expression import SelectOfScalar
 
+from ..catalog.catalog import fetch
+from ..catalog.rights import seeing
 from ..catalog.tables import Job, JobAudit, Status
 from ..engine.audit import Audit
+from ..insight.drift import Change
 from . import queue
+from .behalf import sight_for
+from .home import Home
 from .lineages import Versions
 
 
@@ -24,15 +30,26 @@ def _earlier(job: Job, status: Status) -> SelectOfScalar[JobAudit]:
     )
 
 
-def last_audit(session: Session, job: Job) -> Audit | None:
-    """Of the last good run: one that was not held, or was accepted."""
-    found = session.exec(_earlier(job, Status.DONE).limit(1)).first()
+def last_audit(session: Session, home: Home, job: Job) -> Audit | None:
+    """Of the last good run that its user may see: one that was not held, or was accepted."""
+    with seeing(session, sight_for(session, home, job)):
+        found = session.exec(_earlier(job, Status.DONE).limit(1)).first()
     return Audit.model_validate(found.content) if found else None
 
 
-def with_content(session: Session, job: Job, content: str) -> int | None:
-    same = _earlier(job, Status.DONE).where(col(JobAudit.content)["content"].as_string() == content)
-    return found.job_id if (found := session.exec(same.limit(1)).first()) else None
+def appended_before(session: Session, job: Job, content: str) -> list[Change]:
+    """A job that stopped short may have got as far as its table, and running it again must not double those rows."""
+    same = cast(JobAudit.content, Text).contains(content)
+    if done := session.exec(_earlier(job, Status.DONE).where(same).limit(1)).first():
+        return [Change(what=f"These are the very rows that job {done.job_id} appended.")]
+    for found in session.exec(_earlier(job, Status.FAILED).where(same)).all():
+        if (failed := fetch(session, Job, found.job_id)).written or failed.message in (
+            queue.INTERRUPTED,
+            queue.CRASHED,
+        ):
+            what = f"Job {failed.id} stopped while it wrote these very rows, so check whether the table has them."
+            return [Change(what=what, holds=True)]
+    return []
 
 
 def record(
@@ -41,7 +58,7 @@ def record(
     """An earlier job that is still held must not later overwrite this one's rows, or add the same again."""
     for earlier in session.exec(_earlier(job, Status.HELD)).all():
         if replaces or Audit.model_validate(earlier.content).identities == audit.identities:
-            held = session.get_one(Job, earlier.job_id)
+            held = fetch(session, Job, earlier.job_id)
             held.status, held.message = Status.CANCELLED, f"It was held, and job {job.id} has taken its place."
     content = audit.model_dump(mode="json")
     session.add(

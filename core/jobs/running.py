@@ -6,14 +6,14 @@ from ..engine.accounts import AccountedRun
 from ..engine.audit import audit, identities
 from ..engine.runs import Progress
 from ..engine.staging import Staging
-from ..insight.drift import Change
 from ..storage import outputs, writers
 from ..storage.atomic import replacing
 from ..storage.outputs import Output
 from ..wording import counted
 from . import queue, reviews
+from .behalf import reading_for
 from .home import Home
-from .lineages import Lineages, all_sources, freeze_all
+from .lineages import all_sources, freeze_all
 from .results import Results
 from .retention import prune
 
@@ -22,12 +22,14 @@ class Running:
     def __init__(self, home: Home, catalog: Catalog, staging: Staging, job: Job, progress: Progress) -> None:
         self._home, self._catalog, self._staging, self._job, self._progress = home, catalog, staging, job, progress
         self._results, self._versions = Results(home.job(job.id)), job.orders["versions"]
+        with catalog.writing() as session, reading_for(session, home, job, self._versions) as lineages:
+            self._lineage = lineage = lineages.of(job.dataset_id)
         with catalog.reading() as session:
-            self._lineage = lineage = Lineages(session, home, self._versions, job=job).of(job.dataset_id)
             saved = fetch(session, Dataset, job.dataset_id).outputs
             self._outputs = [Output.model_validate(output).resolved(lineage.known_variables) for output in saved]
             sources = [*lineage.sources, *all_sources(session, home)] if saved else []
         for output in self._outputs:
+            outputs.check_bounds(output, home.fence)
             outputs.check(output, sources, home.connections, rejects=lineage.has_rejects)
 
     def run(self) -> None:
@@ -35,6 +37,8 @@ class Running:
         if not reviews.is_accepted(self._job) and not self._compute():
             return
         connections, rejects = self._home.connections, self._results.rejects
+        for output in self._outputs:  # a link may have been made meanwhile
+            outputs.check_bounds(output, self._home.fence)
         notes = outputs.publish(self._results.table(), self._outputs, connections, self._publishing, self._published)
         outputs.publish_rejects(rejects.table() if rejects.rows.exists() else None, self._outputs, connections)
         with self._catalog.writing() as session:
@@ -53,7 +57,8 @@ class Running:
             report = run.store(draft, results.values)
         if rejects := run.rejects():
             results.rejects.folder.mkdir(exist_ok=True)
-            writers.table_sink(rejects, results.rejects.rows).collect()
+            with replacing(results.rejects.rows) as draft:
+                writers.table_sink(rejects, draft).collect()
         columns = results.write_profile(
             report.rows_out, lambda share: self._progress(0.9 + 0.03 * share, "Profiling the result")
         )
@@ -61,14 +66,14 @@ class Running:
         exports = bool(self._job.orders.get("exports"))
         appends = any(output.mode == "append" for output in self._outputs)
         with self._catalog.reading() as session:
-            last = reviews.last_audit(session, self._job)
+            last = reviews.last_audit(session, self._home, self._job)
         found = audit(run, read, report, columns, last, replaces=exports or any(o.replaces for o in self._outputs))
         found.content = writers.content_hash(results.table()) if appends else ""
         with self._catalog.writing() as session:
             if not (job := queue.running(session, self._job.id)):
                 return False
-            if appends and report.rows_out and (same := reviews.with_content(session, job, found.content)):
-                found.changes.append(Change(what=f"These are the very rows that job {same} appended."))
+            if appends and report.rows_out:
+                found.changes += reviews.appended_before(session, job, found.content)
             reviews.record(session, job, found, self._versions, replaces=not appends)
             job.orders = job.orders | {"frozen": freeze_all(session, self._versions, run.inferred())}
             if found.holds and (self._outputs or exports):

@@ -6,8 +6,7 @@ from zoneinfo import ZoneInfo, available_timezones
 from cronsim import CronSim, CronSimError
 from sqlmodel import Session, col, select
 
-from ..catalog.catalog import added
-from ..catalog.tables import Dataset, DatasetKind, Flow, Job, Link
+from ..catalog.tables import Dataset, DatasetKind, Flow, Job, Link, Status
 from ..errors import PrepworkError
 from ..matching import did_you_mean
 from .home import Home
@@ -37,12 +36,15 @@ def results_of(session: Session, flow_id: int) -> list[Dataset]:
 
 
 def queue_scheduled(session: Session, home: Home, flow: Flow, moment: datetime) -> None:
-    """Once, however many times were missed, and only with the versions that a person last ran or published."""
+    """Once, however many times were missed or are still waiting, and only with the versions last run or published."""
     flow.next_run_at = next_time(flow.cron, flow.zone, moment)
     own = set(session.exec(select(Dataset.id).where(Dataset.flow_id == flow.id)))
+    waiting = Job.trigger == "schedule", Job.status == Status.QUEUED
     branches = [branch for branch in live_branches(session) if branch.dataset_id in own]
-    queue_refresh(session, home, branches, flow.created_by, trigger="schedule")
+    if session.exec(select(Job).where(col(Job.dataset_id).in_(own), *waiting)).first():
+        return
+    queue_refresh(session, home, branches, None, trigger="schedule")
     for dataset in results_of(session, flow.id):
         if dataset.published:
             orders = {"versions": dataset.published}
-            added(session, Job(dataset_id=dataset.id, orders=orders, trigger="schedule", created_by=flow.created_by))
+            session.add(Job(dataset_id=dataset.id, orders=orders, trigger="schedule", created_by=flow.scheduled_by))

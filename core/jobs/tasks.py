@@ -4,6 +4,7 @@ import os
 import signal
 import sys
 import time
+from contextlib import suppress
 from dataclasses import replace
 from threading import Lock, Thread
 
@@ -12,11 +13,12 @@ from ..catalog.tables import Dataset, Job, Status, Task
 from ..engine.lineage import Sampling
 from ..engine.samples import Samples
 from ..engine.staging import Staging
-from ..errors import explain
+from ..errors import CatalogError, explain
 from ..wording import counted
 from . import queue
+from .behalf import reading_for
 from .home import Home
-from .lineages import Lineages, source_of
+from .lineages import source_of
 from .publishing import Publication
 from .results import Results
 from .running import Running
@@ -42,6 +44,8 @@ class Performance:
                 Task.SAMPLE: self._sample,
             }
             status, message = Status.DONE, tasks[self._job.task]() or "Done"
+        except CatalogError:
+            raise
         except Exception as error:
             status, message = Status.FAILED, explain(error)
         with self._catalog.writing() as session:
@@ -62,8 +66,8 @@ class Performance:
         self._staging.survey(source)
 
     def _sample(self) -> None:
-        with self._catalog.reading() as session:
-            lineage = Lineages(session, self._home).of(self._job.dataset_id)
+        with self._catalog.writing() as session, reading_for(session, self._home, self._job, afresh=False) as lineages:
+            lineage = lineages.of(self._job.dataset_id)
         samples = Samples(self._home.samples, self._home.wholes, self._staging, self._job.created_by)
         samples.draw(replace(lineage, sampling=Sampling(**self._job.orders)), self._progress)
         with self._catalog.writing() as session:
@@ -85,7 +89,7 @@ class Performance:
             if time.monotonic() < when + _PROGRESS_SECONDS and share < shown + 0.05:
                 return
             self._reported = time.monotonic(), share
-            with self._catalog.writing() as session:
+            with suppress(CatalogError), self._catalog.writing() as session:
                 if job := queue.running(session, self._job.id):
                     job.progress, job.message = max(share, job.progress), doing
 
@@ -97,7 +101,8 @@ def main() -> None:
     catalog = Catalog(home.catalog)
     if job_id := sys.stdin.readline().strip():
         Thread(target=_end_with_the_worker, daemon=True).start()
-        Performance(home, catalog, int(job_id)).perform()
+        with suppress(CatalogError):  # the worker will say that the job was interrupted
+            Performance(home, catalog, int(job_id)).perform()
     os._exit(0)
 
 

@@ -45,8 +45,10 @@ class Watcher:
 
     def _queue(self, branch_ids: list[int], flow_ids: list[int]) -> None:
         with self._catalog.writing() as session:
-            if branches := [fetch(session, Branch, id) for id in branch_ids]:
-                queue_refresh(session, self._home, branches, branches[0].created_by, trigger="refresh")
+            # Each only if no other worker was first.
+            branches = (fetch(session, Branch, id) for id in branch_ids)
+            changed = [each for each in branches if each.seen != signs_of_change(session, self._home, each.reads)]
+            queue_refresh(session, self._home, changed, None, trigger="refresh")
             for flow in (fetch(session, Flow, id) for id in flow_ids):
-                if flow.next_run_at and flow.next_run_at <= now():  # unless another worker was first
+                if flow.next_run_at and flow.next_run_at <= now():
                     queue_scheduled(session, self._home, flow, now())

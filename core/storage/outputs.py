@@ -15,6 +15,7 @@ from ..variables import Variables, filled, in_path
 from . import writers
 from .atomic import clear_drafts, replacing
 from .connections import Connections
+from .fence import Fence
 from .places import Place
 from .settings import Settings
 from .source import PathLike, Source, place_of
@@ -87,6 +88,12 @@ def check(output: Output, sources: Iterable[Source], connections: Connections, *
                 raise PrepworkError(f"Cannot write {output}: it is a source, and sources are never changed.")
         elif output.path and not source.options.is_database:
             _check_not_in(output.path, source)
+
+
+def check_bounds(output: Output, fence: Fence) -> None:
+    for file in (output, output.for_rejects):
+        if file and file.path:
+            fence.check(file.path, file.connection)
 
 
 def _check_not_in(location: str, source: Source) -> None:

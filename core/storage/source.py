@@ -12,6 +12,7 @@ from uuid import uuid4
 from ..errors import PrepworkError
 from ..variables import Variables, filled
 from .connections import Connection, Connections
+from .fence import Fence
 from .options import ReadOptions
 from .places import File, Place
 from .readers import files
@@ -41,6 +42,7 @@ class Source:
     # A database cannot say whether it has changed. What was fetched serves only those who ask with the same token.
     as_of: str = field(default_factory=lambda: uuid4().hex, compare=False)
     variables: Variables = field(default_factory=dict)  # for its places
+    fence: Fence = field(default_factory=Fence, compare=False)
 
     def __post_init__(self) -> None:
         if bool(self.places) == self.options.is_database:
@@ -64,8 +66,11 @@ class Source:
         found: list[File] = []
         for text in (filled(place, self.variables) for place in self.places):
             place = Place(text, self.connection if is_url(text) else None)
+            self.fence.check(text, place.connection)
             seen = set() if place.is_one_file else {file.location for file in found}  # patterns may overlap
-            found += [file for file in place.files(self.as_of) if file.location not in seen]
+            for file in (file for file in place.files(self.as_of) if file.location not in seen):
+                self.fence.check(file.location, place.connection, named=f"A file that {text} leads to")
+                found.append(file)
         return found
 
     @property

@@ -7,11 +7,14 @@ from typing import Literal
 from sqlmodel import Session, col, select
 
 from ..catalog.catalog import added, fetch
-from ..catalog.tables import Batch, Branch, Dataset, DatasetKind, Job, Status
+from ..catalog.rights import may, require
+from ..catalog.tables import Batch, Branch, Dataset, DatasetKind, Job, Role, Status
 from ..engine.lineage import Batches, Lineage
 from ..errors import PrepworkError
+from ..jobs import queue
+from ..jobs.leftovers import clear_batches
 from ..jobs.lineages import Lineages, Versions, batches_of, recipe_of
-from ..jobs.publishing import branch_lineage, discard, merged_columns, target_of
+from ..jobs.publishing import branch_lineage, merged_columns, target_of
 from ..jobs.refreshing import live_branches, queue_refresh, signs_of_change
 from ..steps.branchout import BranchOut
 from .parts import Parts
@@ -60,6 +63,7 @@ class Branches:
     def refresh(self, dataset_id: int) -> list[Job]:
         """Queue every task downstream of a dataset whose data has changed, as it was last published."""
         with self._parts.catalog.writing() as session:
+            require(session, Role.EDITOR, fetch(session, Dataset, dataset_id))
             branches = [branch for branch in live_branches(session) if dataset_id in branch.reads]
             return queue_refresh(session, self._parts.home, branches, self._parts.user)
 
@@ -80,8 +84,9 @@ class Branches:
                 session.delete(batch)
                 target = fetch(session, Dataset, batch.dataset_id)
                 target.columns = merged_columns(batches_of(session, target.id)) or target.columns
-        for batch in doomed:
-            discard(self._parts.home.batches(batch.dataset_id) / batch.file)
+        with self._parts.catalog.writing() as session:
+            for dataset_id in {batch.dataset_id for batch in doomed}:
+                clear_batches(session, self._parts.home, dataset_id)
 
     def batches_made_by(self, dataset_id: int, entry_id: str) -> list[Batch]:
         with self._parts.catalog.reading() as session:
@@ -90,9 +95,10 @@ class Branches:
     def targets(self) -> list[Dataset]:
         """The datasets that a task can add to."""
         with self._parts.catalog.reading() as session:
-            return list(
-                session.exec(select(Dataset).where(Dataset.kind == DatasetKind.GENERATED).order_by(Dataset.name))
+            generated = session.exec(
+                select(Dataset).where(Dataset.kind == DatasetKind.GENERATED).order_by(Dataset.name)
             )
+            return [dataset for dataset in generated.all() if may(session, Role.EDITOR, dataset)]
 
     def _standing(self, session: Session, lineages: Lineages, dataset_id: int, entry_id: str) -> Standing:
         current = branch_lineage(lineages, dataset_id, entry_id)
@@ -129,6 +135,9 @@ def task_entries(session: Session, dataset_id: int) -> list[str]:
 
 def queue_tasks(parts: Parts, session: Session, entries: Mapping[int, list[str]], *, publish_edits: bool) -> list[Job]:
     """A task's first run publishes it in any case."""
+    queue.check_room(session, parts.user)
+    for dataset_id in entries:
+        require(session, Role.EDITOR, fetch(session, Dataset, dataset_id))
     lineages, branches = Lineages(session, parts.home), []
     edits: dict[int, Versions] = {}
     for dataset_id, entry_id in ((id, entry) for id, own in entries.items() for entry in own):

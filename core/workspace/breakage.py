@@ -49,10 +49,13 @@ class _Search:
                 when = f"by {version.created_by} on {version.created_at:%Y-%m-%d}"
                 if earlier.input_id == version.input_id:
                     return f'It went with an edit to "{dataset.name}" {when}.'
-                old, new = (fetch(self._session, Dataset, each.input_id).name for each in (earlier, version))
+                old, new = (self._name(each.input_id) for each in (earlier, version))
                 return f'It went when the source of "{dataset.name}" was swapped from "{old}" to "{new}", {when}.'
             version = earlier
         return None
+
+    def _name(self, dataset_id: int) -> str:
+        return dataset.name if (dataset := self._session.get(Dataset, dataset_id)) else "…"
 
     def _lineage(self, dataset: Dataset, version_id: int | None, entry_id: str | None) -> Lineage | None:
         try:

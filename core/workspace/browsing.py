@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from ..errors import PrepworkError
+from ..storage.fence import Fence
 from ..storage.patterns import EXTENSIONS, extension, has_wildcards, is_hidden, natural
 from ..storage.source import place_of
 from ..storage.stores import SCHEME, is_url
@@ -47,12 +48,13 @@ def listed_folder(place: str, is_folder: Mapping[str, bool]) -> Folder:
     return Folder(place, [entry for entry in shown if is_folder[entry]], files)
 
 
-def browse(place: str) -> Folder:
+def browse(place: str, fence: Fence) -> Folder:
     if is_url(place):
         raise PrepworkError("To read from a store, choose Connection above.")
+    fence.check(place)
     entries = {}
     try:
-        for entry in Path(place).iterdir():
+        for entry in (entry for entry in Path(place).iterdir() if fence.allows(entry.as_posix())):
             with suppress(OSError):
                 entries[entry.as_posix()] = entry.is_dir()
     except OSError as error:

@@ -11,6 +11,7 @@ from ..engine.wholes import Wholes
 from ..errors import NotFoundError, PrepworkError, StepError
 from ..insight.diff import Diff, compare, shared_names
 from ..jobs.home import Home
+from ..storage.fence import Fence
 from ..table import Context, Table
 from .standalone import Files, ReadOptions, source_of
 
@@ -58,12 +59,12 @@ def diff(a: Files, b: Files, keys: Keys = (), *, exact: bool = False, options: R
         return Workspace().compare(a, b, keys, exact=exact, options=options)
     home = Home.at()
     with ThreadPoolExecutor(2) as pool:
-        sides = Sides(*pool.map(lambda files: _read(files, options, home, Staging(home.staged)), (a, b)))
+        sides = Sides(*pool.map(lambda files: _read(files, options, home, Staging(home.staged), Fence()), (a, b)))
     return sides.diff(keys, exact=exact)
 
 
-def _read(files: Files, options: ReadOptions | None, home: Home, staging: Staging) -> Side:
-    loaded = staging.load(source_of(files, options, home), Context())
+def _read(files: Files, options: ReadOptions | None, home: Home, staging: Staging, fence: Fence) -> Side:
+    loaded = staging.load(replace(source_of(files, options, home), fence=fence), Context())
     return Side(loaded.table, loaded.notes)
 
 
@@ -95,10 +96,11 @@ class Comparing:
         return labels | ({including: "The version in the link"} if including and is_unlisted else {})
 
     def dataset_of(self, version_id: int) -> int:
+        from ..catalog.catalog import find
         from ..catalog.tables import RecipeVersion
 
         with self._parts.catalog.reading() as session:
-            if version := session.get(RecipeVersion, version_id):
+            if version := find(session, RecipeVersion, version_id):
                 return version.dataset_id
         raise NotFoundError(f"There is no version:{version_id}. Its dataset may have been deleted.")
 
@@ -108,7 +110,8 @@ class Comparing:
                 return Side(self._jobs.head(id, self._jobs.get(id).rows_out or 0).table)
             case "version", id:
                 return Side(self._run(id))
-        return _read(given, options, self._parts.home, self._parts.staging)
+        fence = self._parts.fence if self._parts.catalog.sight.member else Fence()
+        return _read(given, options, self._parts.home, self._parts.staging, fence)
 
     def _run(self, version_id: int) -> Table:
         """On today's data. The result is cached, so trying another key does not run the recipe again."""

@@ -1,5 +1,6 @@
 """Connections: keeping them, testing them, and looking around in what they reach."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 
 from ..jobs.home import Home
@@ -14,12 +15,24 @@ __all__ = ["KINDS", "SCHEME", "Connecting", "Connection"]
 
 @dataclass(frozen=True)
 class Connecting(Connections):
+    require_administrator: Callable[[], None] = lambda: None
+
     @classmethod
     def of_workspace(cls, path: PathLike | None = None) -> "Connecting":
         return cls(Home.at(path).connections.path)
 
+    def save(self, connection: Connection, *, replace: bool = False) -> None:
+        self.require_administrator()
+        super().save(connection, replace=replace)
+
+    def delete(self, name: str) -> None:
+        self.require_administrator()
+        super().delete(name)
+
     def test(self, connection: str | Connection) -> str:
         """What it found. Raises if it cannot connect."""
+        if not isinstance(connection, str):
+            self.require_administrator()
         connection = self.get(connection) if isinstance(connection, str) else connection
         if connection.kind == "s3":
             with store(SCHEME, connection) as files:

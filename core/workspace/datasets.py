@@ -5,16 +5,17 @@ from typing import Any
 
 from sqlmodel import select
 
-from ..catalog.catalog import fetch
+from ..catalog.catalog import fetch, find
 from ..catalog.listing import Listed, list_datasets
-from ..catalog.tables import Dataset, DatasetKind, Flow, now
+from ..catalog.rights import require
+from ..catalog.tables import Dataset, DatasetKind, Flow, Role, now
 from ..engine.sample import Sample
 from ..errors import PrepworkError
 from ..matching import distinct_names
-from .deleting import Loss, delete_datasets, loss_of, users_of
 from .flows import new_flow
 from .links import names_in, new_wrangled
 from .parts import Parts, checked_folder, checked_name
+from .trash import Loss, loss_of, may_delete, throw_away, users_of
 
 __all__ = ["Dataset", "DatasetKind", "Datasets", "Listed", "Loss", "Usage"]
 
@@ -24,6 +25,7 @@ class Usage:
     flows: list[Flow]  # its own, and those of the datasets that use it
     datasets: list[Dataset]  # built on it, or naming it in a step
     loss: Loss  # if it were deleted
+    may_delete: bool
 
 
 class Datasets:
@@ -33,6 +35,10 @@ class Datasets:
     def get(self, dataset_id: int) -> Dataset:
         with self._parts.catalog.reading() as session:
             return fetch(session, Dataset, dataset_id)
+
+    def find(self, dataset_id: int | None) -> Dataset | None:
+        with self._parts.catalog.reading() as session:
+            return find(session, Dataset, dataset_id)
 
     def search(self, text: str = "", **query: Any) -> tuple[list[Listed], int]:
         """Rows of the Datasets page and their number. Takes kind, folder, sort_by, descending, offset and limit."""
@@ -64,7 +70,7 @@ class Datasets:
         self, dataset_id: int, *, name: str | None = None, description: str | None = None, folder: str | None = None
     ) -> Dataset:
         with self._parts.catalog.writing() as session:
-            dataset = fetch(session, Dataset, dataset_id)
+            require(session, Role.EDITOR, dataset := fetch(session, Dataset, dataset_id))
             old = dataset.name, dataset.description, dataset.folder
             new = (
                 old[0] if name is None else checked_name(name, "dataset"),
@@ -88,8 +94,10 @@ class Datasets:
         with self._parts.catalog.reading() as session:
             dataset, users = fetch(session, Dataset, dataset_id), users_of(session, [dataset_id])
             flow_ids = dict.fromkeys(other.flow_id for other in [dataset, *users] if other.flow_id)
-            return Usage([fetch(session, Flow, id) for id in flow_ids], users, loss_of(session, [dataset]))
+            flows = [fetch(session, Flow, id) for id in flow_ids]
+            return Usage(flows, users, loss_of(session, dataset), may_delete(session, dataset))
 
     def delete(self, dataset_id: int, *, with_dependents: bool = False) -> None:
-        """Also deletes its jobs' results and the workspace's copies of its data. A user's own file is never touched."""
-        delete_datasets(self._parts, [dataset_id], with_dependents=with_dependents)
+        """Into its owner's trash, with its jobs' results."""
+        with self._parts.catalog.writing() as session:
+            throw_away(session, fetch(session, Dataset, dataset_id), self._parts.user, with_dependents=with_dependents)

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Mapping
 from typing import Any
 
-from ..errors import ConflictError, PrepworkError
+from ..errors import CatalogError, ConflictError, ForbiddenError, PrepworkError
 from ..matching import free_name
 from ..recipes.forms import form_values, is_wrangle, step_from_form
 from ..recipes.recipe import SOURCE, Entry
@@ -173,7 +173,7 @@ class Editing:
             return
         try:
             self.save(parse_step(self.typed))
-        except ConflictError:
+        except (CatalogError, ConflictError, ForbiddenError):
             raise
         except PrepworkError:
             pass  # the preview under the box shows it, with its place

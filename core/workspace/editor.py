@@ -1,16 +1,18 @@
 """Editing one recipe. Every change is saved at once, as a new version."""
 
 from collections.abc import Callable, Mapping, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, replace
 
 from sqlmodel import Session
 
 from ..catalog.catalog import fetch
-from ..catalog.tables import Dataset, DatasetKind, RecipeVersion, now
+from ..catalog.rights import may, require
+from ..catalog.tables import Dataset, DatasetKind, RecipeVersion, Role, now
 from ..engine.lineage import Lineage
 from ..engine.sample import Sample
 from ..engine.staging import Survey
-from ..errors import ConflictError, PrepworkError, StepError
+from ..errors import ConflictError, NotFoundError, PrepworkError, StepError
 from ..insight.effect import Effect
 from ..insight.view import View
 from ..jobs.lineages import Lineages, freeze, recipe_of
@@ -67,7 +69,8 @@ class Editor:
             dataset = fetch(session, Dataset, dataset_id)
             if dataset.kind != DatasetKind.WRANGLED:
                 raise PrepworkError(f'"{dataset.name}" has no recipe. Add it to a flow to make a dataset that has one.')
-            dataset.updated_at, self._revision = now(), dataset.revision
+            dataset.updated_at = now() if may(session, Role.EDITOR, dataset) else dataset.updated_at
+            self._revision = dataset.revision
 
     # Looking
 
@@ -113,16 +116,18 @@ class Editor:
             )
             if named:
                 refuse_circles(session, dataset, recipe, dataset.input_id or 0)
-            read = lineages.others({name: named[name] for name in step.datasets()})
+            read = {name: lineages.of(named[name]) for name in step.datasets()}
             return replace(lineage, recipe=recipe, others={**lineage.others, **read})
 
     def preview_swap(self, input_id: int) -> Swap:
         """What building the recipe on another dataset would change."""
         with self._parts.catalog.reading() as session:
             lineages = Lineages(session, self._parts.home)
-            old = lineages.of(self.id)
-            refuse_circles(session, fetch(session, Dataset, self.id), old.recipe, input_id)
-            new = replace(old, input=lineages.as_input(input_id, old.variables), recipe=old.recipe.thawed())
+            dataset, old = fetch(session, Dataset, self.id), None
+            with suppress(NotFoundError):  # a source that has gone is a good reason to swap
+                old = lineages.of(self.id)
+            new = lineages.on(dataset, recipe_of(session, dataset.version_id), fetch(session, Dataset, input_id).id)
+            refuse_circles(session, dataset, new.recipe, input_id)
         return compare_sources(self._parts.samples, old, new)
 
     def names(self) -> Names:
@@ -284,11 +289,11 @@ class Editor:
         dataset.revision = self._revision = dataset.revision + 1
 
     def _current(self, session: Session) -> Dataset:
-        dataset = fetch(session, Dataset, self.id)
+        require(session, Role.EDITOR, dataset := fetch(session, Dataset, self.id))
         if dataset.revision != self._revision:
             self._revision = dataset.revision  # now that they have been told
             raise ConflictError(
-                "This recipe was changed in another window, so your change was not saved. Check it, and try again."
+                "This recipe was changed elsewhere, so your change was not saved. Check it, and try again."
             )
         return dataset
 

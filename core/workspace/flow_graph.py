@@ -44,7 +44,8 @@ def flow_graph(parts: Parts, flow_id: int) -> tuple[list[Node], list[Edge]]:
         for dataset in (dataset for dataset in own.values() if dataset.input_id):
             recipe = recipe_of(session, dataset.version_id)
             details[dataset.id] = counted(len(recipe.entries), "step")
-            edges.append(Edge(dataset.input_id or 0, dataset.id))
+            if source := session.get(Dataset, dataset.input_id):
+                edges.append(Edge(source.id, dataset.id))
             for entry, name in ((each, name) for each in recipe.entries for name in each.datasets):
                 if other := session.get(Dataset, recipe.datasets[name]):
                     ends = (other.id, dataset.id) if name in entry.step.datasets() else (dataset.id, other.id)

@@ -10,7 +10,7 @@ from sqlmodel import Session, col, select
 from ..catalog.catalog import added, fetch
 from ..catalog.tables import Branch, Dataset, DatasetKind, Flow, Link
 from ..errors import PrepworkError
-from ..jobs.lineages import batches_of, recipe_of, variables_of
+from ..jobs.lineages import batches_of, input_of, recipe_of, variables_of
 from ..matching import distinct_names
 from ..recipes.flow_file import DatasetSection, FlowFile, GeneratedSection, SourceSection
 from ..recipes.recipe import Recipe
@@ -49,12 +49,15 @@ def export_flow(parts: Parts, flow_id: int) -> str:
                 order = [names[writer] for writer in _writers_in_order(session, id) if writer in names]
                 file.generated[names[id]] = GeneratedSection(order=order, outputs=written, **about)
             else:
-                recipe = recipe_of(session, dataset.version_id)
+                recipe, upstream = (
+                    recipe_of(session, dataset.version_id),
+                    input_of(session, dataset, dataset.input_id or 0),
+                )
                 meant = {
                     name: names[other] for name, other in recipe.datasets.items() if names.get(other, name) != name
                 }
                 file.datasets[names[id]] = DatasetSection(
-                    source=names[dataset.input_id or 0],
+                    source=names[upstream.id],
                     recipe=recipe.to_wrangle(),
                     names=meant,
                     outputs=written,
@@ -71,7 +74,9 @@ def import_flow(parts: Parts, text: str | bytes, data: Path) -> Flow:
         flow, made = new_flow(session, file.name or "Imported flow", user), {}
         flow.variables = resolved.variables
         for name, source in resolved.sources.items():
-            dataset = Dataset(kind=DatasetKind.IMPORTED, name=checked_name(name, "dataset"), created_by=user)
+            dataset = Dataset(
+                kind=DatasetKind.IMPORTED, name=checked_name(name, "dataset"), owner=user, created_by=user
+            )
             dataset.files, dataset.options = (
                 [with_defaults(p, resolved.variables) for p in source.places],
                 source.options.given(),

@@ -5,15 +5,17 @@ from collections.abc import Mapping
 from sqlmodel import Session, col, func, select
 
 from ..catalog.catalog import added, fetch
-from ..catalog.tables import Dataset, Flow, now
+from ..catalog.rights import may
+from ..catalog.tables import Dataset, Flow, Role, now
 from ..errors import NotFoundError, PrepworkError
 from ..jobs.lineages import Lineages
 from ..jobs.notifying import check_addresses
 from ..jobs.schedules import next_time, results_of
 from ..matching import did_you_mean, free_name
 from ..variables import checked
-from .deleting import Loss, delete_datasets, loss_of
+from ..wording import listed
 from .parts import Parts, checked_name
+from .trash import Loss, loss_of, throw_away
 
 __all__ = ["Flow", "Flows"]
 
@@ -28,7 +30,14 @@ class Flows:
 
     def all(self) -> list[Flow]:
         with self._parts.catalog.reading() as session:
-            return list(session.exec(select(Flow).order_by(func.lower(Flow.name))))
+            return list(session.exec(select(Flow).order_by(func.lower(Flow.name), col(Flow.id))))
+
+    def labels(self, *, to_edit: bool = False) -> dict[int, str]:
+        """For a picker. Another member's flow has its owner beside it."""
+        member, flows = self._parts.catalog.sight.member, self.all()
+        with self._parts.catalog.reading() as session:
+            flows = [flow for flow in flows if not to_edit or may(session, Role.EDITOR, flow)]
+        return {flow.id: flow.name + f" · {flow.owner}" * (member not in (None, flow.owner)) for flow in flows}
 
     def create(self, name: str) -> Flow:
         """A name that is taken gets a number."""
@@ -58,10 +67,11 @@ class Flows:
         A recipe that no person has run yet is published as it stands.
         """
         cron, webhook, email = " ".join(cron.split()), webhook.strip(), email.strip()
-        check_addresses(webhook, email)
+        check_addresses(webhook, email, self._parts.home.team)
         with self._parts.catalog.writing() as session:
             flow, lineages = fetch(session, Flow, flow_id), Lineages(session, self._parts.home)
             flow.next_run_at = next_time(cron, zone, now()) if cron else None
+            flow.scheduled_by = self._parts.user
             flow.cron, flow.zone, flow.webhook, flow.email = cron, zone, webhook, email
             for dataset in results_of(session, flow_id) if cron else []:
                 dataset.published = dataset.published or lineages.versions(lineages.of(dataset.id))
@@ -70,32 +80,33 @@ class Flows:
     def loss(self, flow_id: int) -> Loss:
         """What deleting it would take with it."""
         with self._parts.catalog.reading() as session:
-            return loss_of(session, datasets_of(session, flow_id))
+            return loss_of(session, fetch(session, Flow, flow_id))
 
     def delete(self, flow_id: int, *, with_dependents: bool = False) -> None:
-        """With its wrangled and generated datasets. Imported ones stay."""
-        delete_datasets(
-            self._parts, [dataset.id for dataset in self.datasets(flow_id)], with_dependents=with_dependents
-        )
+        """Into the trash, with its wrangled and generated datasets. Imported ones stay."""
         with self._parts.catalog.writing() as session:
-            session.delete(fetch(session, Flow, flow_id))
+            throw_away(session, fetch(session, Flow, flow_id), self._parts.user, with_dependents=with_dependents)
 
     def named(self, path: str) -> Flow | Dataset:
-        """From `FLOW` or `FLOW/DATASET`."""
-        known: dict[str, Flow | Dataset] = {}
-        for flow in self.all():
-            if path.startswith(f"{flow.name}/"):
-                known |= {f"{flow.name}/{dataset.name}": dataset for dataset in self.datasets(flow.id)}
-            known[flow.name] = flow
+        """From `FLOW` or `FLOW/DATASET`. Of flows with the same name, it is the user's own."""
+        flows = [flow for flow in self.all() if f"{path}/".startswith(f"{flow.name}/")]
+        flows = [flow for flow in flows if flow.owner == self._parts.user and self._parts.catalog.sight.member] or flows
+        if len({flow.name for flow in flows}) < len(flows):
+            owners = listed(flow.owner for flow in flows)
+            raise PrepworkError(f'{owners} each have a flow "{flows[0].name}". Say whose it is, with --user.')
+        known: dict[str, Flow | Dataset] = {flow.name: flow for flow in self.all()}
+        for flow in flows:
+            known |= {flow.name: flow} | {f"{flow.name}/{dataset.name}": dataset for dataset in self.datasets(flow.id)}
         if path not in known:
             raise NotFoundError(f'There is no flow or dataset "{path}".{did_you_mean(path, known)}')
         return known[path]
 
 
 def datasets_of(session: Session, flow_id: int) -> list[Dataset]:
-    return list(session.exec(select(Dataset).where(Dataset.flow_id == flow_id).order_by(col(Dataset.id))))
+    own = select(Dataset).where(Dataset.flow_id == fetch(session, Flow, flow_id).id)
+    return list(session.exec(own.order_by(col(Dataset.id))))
 
 
 def new_flow(session: Session, name: str, user: str) -> Flow:
     name = free_name(checked_name(name, "flow"), set(session.exec(select(Flow.name))), "{} {}", first=2)
-    return added(session, Flow(name=name, created_by=user))
+    return added(session, Flow(name=name, owner=user, scheduled_by=user, created_by=user))

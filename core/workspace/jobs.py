@@ -45,7 +45,7 @@ class Jobs:
 
     def worker(self) -> Worker:
         """Runs queued jobs while its `with` block lasts. The app has one."""
-        return Worker(self._parts.home, self._parts.catalog)
+        return Worker(self._parts.home, self._parts.catalog, self._parts.samples)
 
     def submit(self, dataset_id: int, variables: Given = None) -> Job:
         """Queue a run of the recipe as it stands now, after its Branch Outs as they were last published."""
@@ -66,6 +66,20 @@ class Jobs:
         named = Flows(self._parts).named(path)
         return (self._submit if isinstance(named, Dataset) else self.submit_flow)(named.id, variables, exports=exports)
 
+    def retry(self, job_id: int) -> Job:
+        """Queue it again, on today's data. A run takes the recipe as it stands now."""
+        if (job := self.get(job_id)).task == Task.RUN:
+            return self.submit(job.dataset_id, job.orders.get("variables"))
+        with self._parts.catalog.writing() as session:
+            branch = session.get(Branch, job.branch_id or 0)
+            if not branch or branch.entry_id not in task_entries(session, job.dataset_id):
+                raise PrepworkError(f"Job {job_id} cannot be run again: its step is no longer there.")
+            entries = {job.dataset_id: [branch.entry_id]}
+            jobs = queue_tasks(self._parts, session, entries, publish_edits="versions" in job.orders)
+            for again in jobs if "variables" in job.orders else ():
+                again.orders = again.orders | {"variables": job.orders["variables"]}
+        return jobs[0] if jobs else job
+
     def run(self, dataset_id: int, progress: Progress = silent, *, variables: Given = None) -> Job:
         """Submit, and wait."""
         return self.wait(self._submit(dataset_id, variables), progress)[-1]
@@ -73,7 +87,8 @@ class Jobs:
     def wait(self, jobs: Sequence[Job], progress: Progress = silent) -> list[Job]:
         """Work on these until they have ended, whether or not the app is running. Raises if one does not finish."""
         ended: list[Job] = []
-        with Worker(self._parts.home, self._parts.catalog, only=[job.id for job in jobs]) if jobs else nullcontext():
+        parts = self._parts
+        with Worker(parts.home, parts.catalog, parts.samples, only=[job.id for job in jobs]) if jobs else nullcontext():
             try:
                 for job in jobs:
                     while (job := self.get(job.id)).active:
@@ -118,6 +133,10 @@ class Jobs:
                 job.orders = job.orders | {"variables": given}
         return jobs
 
+    def waiting(self) -> int:
+        with self._parts.catalog.reading() as session:
+            return session.exec(select(func.count(col(Job.id))).where(Job.status == Status.QUEUED)).one()
+
     def failures(self) -> list[tuple[Job, str]]:
         """Unattended runs that failed, with their datasets' names, unless dismissed or tried again since."""
         later = aliased(Job)
@@ -143,7 +162,7 @@ class Jobs:
         """The dataset that a Branch Out's job writes."""
         with self._parts.catalog.reading() as session:
             branch = session.get(Branch, job.branch_id or 0)
-            return fetch(session, Dataset, branch.target_id) if branch else None
+            return session.get(Dataset, branch.target_id) if branch else None
 
     def cancel(self, job_id: int) -> None:
         with self._parts.catalog.writing() as session:
@@ -200,6 +219,8 @@ class Jobs:
 
     def _export(self, file: Path, output: Output | None) -> None:
         assert output
+        if self._parts.catalog.sight.member:
+            outputs.check_bounds(output, self._parts.home.fence)
         with self._parts.catalog.reading() as session:
             outputs.check(output, all_sources(session, self._parts.home), self._parts.home.connections)
         with outputs.drafting(output, self._parts.home.connections) as draft:
@@ -221,6 +242,7 @@ class Jobs:
 
     def prepare_excel(self, job_id: int) -> None:
         with self._parts.catalog.writing() as session:
+            queue.check_room(session, self._parts.user)
             dataset_id, orders = fetch(session, Job, job_id).dataset_id, {"job": job_id, "format": "xlsx"}
             session.add(Job(dataset_id=dataset_id, task=Task.EXPORT, orders=orders, created_by=self._parts.user))
 

@@ -6,7 +6,8 @@ from collections.abc import Mapping
 from sqlmodel import Session, col, delete, select
 
 from ..catalog.catalog import added, fetch
-from ..catalog.tables import Dataset, DatasetKind, Link, RecipeVersion
+from ..catalog.rights import ALL, ALL_AND_TRASH, require, seeing
+from ..catalog.tables import Dataset, DatasetKind, Flow, Link, RecipeVersion, Role
 from ..errors import PrepworkError
 from ..jobs.lineages import ancestry, recipe_of
 from ..jobs.refreshing import live_branches
@@ -33,9 +34,12 @@ def generated_name(session: Session, flow_id: int | None, wanted: str) -> str:
 
 def new_generated(session: Session, flow_id: int | None, folder: str, name: str, user: str) -> Dataset:
     name = generated_name(session, flow_id, name)
-    return added(
-        session, Dataset(kind=DatasetKind.GENERATED, name=name, folder=folder, flow_id=flow_id, created_by=user)
-    )
+    return _in_flow(session, flow_id, DatasetKind.GENERATED, name, folder, user)
+
+
+def _in_flow(session: Session, flow_id: int | None, kind: DatasetKind, name: str, folder: str, user: str) -> Dataset:
+    owner = fetch(session, Flow, flow_id).owner
+    return added(session, Dataset(kind=kind, name=name, folder=folder, flow_id=flow_id, owner=owner, created_by=user))
 
 
 def new_wrangled(session: Session, input_id: int, flow_id: int | None, name: str, user: str) -> Dataset:
@@ -43,8 +47,8 @@ def new_wrangled(session: Session, input_id: int, flow_id: int | None, name: str
     if len(above) >= LONGEST_CHAIN:
         raise PrepworkError(f"Up to {LONGEST_CHAIN} datasets can be built one on another.")
     name = free_name(checked_name(name or upstream.stem, "dataset"), names_in(session, flow_id), "{} {}", first=2)
-    dataset = Dataset(kind=DatasetKind.WRANGLED, name=name, folder=upstream.folder, flow_id=flow_id, created_by=user)
-    save_version(session, added(session, dataset), Recipe(), upstream.id, user)
+    dataset = _in_flow(session, flow_id, DatasetKind.WRANGLED, name, upstream.folder, user)
+    save_version(session, dataset, Recipe(), upstream.id, user)
     return dataset
 
 
@@ -61,13 +65,18 @@ def save_version(session: Session, dataset: Dataset, recipe: Recipe, input_id: i
 
 def make_current(session: Session, dataset: Dataset, version: RecipeVersion) -> None:
     if not session.get(Dataset, version.input_id):
-        raise PrepworkError("The dataset that this recipe was built on then has been deleted.")
+        raise PrepworkError(
+            "The dataset that this recipe was built on then has been deleted, or is not shared with you."
+        )
     dataset.version_id, dataset.input_id = version.id, version.input_id
     links = _links(recipe_of(session, version.id), version.input_id)
-    session.exec(delete(Link).where(col(Link.dataset_id) == dataset.id))
-    for other_id, writes in links:
-        if session.get(Dataset, other_id):
-            session.add(Link(dataset_id=dataset.id, other_id=other_id, writes=writes, created_by=version.created_by))
+    with seeing(session, ALL_AND_TRASH):
+        session.exec(delete(Link).where(col(Link.dataset_id) == dataset.id))
+        for other_id, writes in links:
+            if session.get(Dataset, other_id):
+                session.add(
+                    Link(dataset_id=dataset.id, other_id=other_id, writes=writes, created_by=version.created_by)
+                )
     if version.previous_id:  # nothing can lead back to a new dataset
         refuse_circles(session, dataset, recipe_of(session, version.id), version.input_id)
 
@@ -81,7 +90,8 @@ def _links(recipe: Recipe, input_id: int) -> set[tuple[int, bool]]:
 def refuse_circles(session: Session, dataset: Dataset, recipe: Recipe, input_id: int) -> None:
     """If rows would flow from the dataset back into it, with this recipe and input."""
     links = [(dataset.id, *link) for link in _links(recipe, input_id)]
-    links += session.exec(select(Link.dataset_id, Link.other_id, Link.writes).where(Link.dataset_id != dataset.id))
+    with seeing(session, ALL):
+        links += session.exec(select(Link.dataset_id, Link.other_id, Link.writes).where(Link.dataset_id != dataset.id))
     feeds = defaultdict(set)
     for own, other, writes in links:
         feeds[own if writes else other].add(other if writes else own)
@@ -92,7 +102,8 @@ def refuse_circles(session: Session, dataset: Dataset, recipe: Recipe, input_id:
     for path in paths:
         for next_id in sorted(feeds[path[-1]] - reached):
             if next_id == dataset.id:
-                names = " → ".join(fetch(session, Dataset, id).name for id in [*path, next_id])
+                on_the_way = (session.get(Dataset, id) for id in [*path, next_id])
+                names = " → ".join(other.name if other else "…" for other in on_the_way)
                 raise PrepworkError(f"The data would go round in a circle: {names}.")
             reached.add(next_id)
             paths.append([*path, next_id])
@@ -111,6 +122,7 @@ def find_named(
         if other := known or _called(session, dataset, name, writes):
             if writes and other.kind != DatasetKind.GENERATED:
                 raise PrepworkError(f'"{other.name}" was not made by Branch Out or Crosstab, so it cannot take rows.')
+            require(session, Role.EDITOR if writes else Role.VIEWER, other)
             found[name] = other.id
     return found
 

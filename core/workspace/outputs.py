@@ -27,6 +27,7 @@ class Outputs:
         output = output.but(path=typed_place(output.path)) if output.path else output
         home, lineage = self._parts.home, self._parts.lineage(dataset_id)
         target = output.resolved(lineage.known_variables)
+        outputs.check_bounds(target, home.fence)
         if target.is_local and home.holds(target.path):
             raise PrepworkError(
                 f"Cannot write {output}: it is inside the workspace, which is for Prepwork's own files."

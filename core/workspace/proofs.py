@@ -112,8 +112,8 @@ class Proofs:
 
     def trace(self, job_id: int, row: int, column: str) -> Trace:
         """A cell of a job's result."""
-        wanted = Row.at(Results(self._parts.home.job(job_id)).table(), row)
-        return self._trace(self.again(job_id, TracedRun), wanted, column)
+        run = self.again(job_id, TracedRun)
+        return self._trace(run, Row.at(Results(self._parts.home.job(job_id)).table(), row), column)
 
     def trace_shown(self, dataset_id: int, view: View, row: int, column: str, steps: int | None = None) -> Trace:
         """A cell of a dataset's sample after so many steps, through all of today's data."""

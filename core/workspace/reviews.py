@@ -42,16 +42,18 @@ class Reviews:
 
     def keep(self, results: int, days: int) -> None:
         """Keep each dataset's newest so many results, and all those of so many days. The others are deleted now."""
+        self._parts.require_administrator()
         try:
             rule = Retention(results=results, days=days)
         except ValidationError:
             raise PrepworkError("Keep at least one result, and from 0 to 36,500 days.") from None
         with replacing(self._parts.home.retention) as draft:
             draft.write_text(rule.model_dump_json(), encoding="utf-8")
-        with self._parts.catalog.reading() as session:
+        catalog = self._parts.catalog.seen_by(None)
+        with catalog.reading() as session:
             datasets = session.exec(select(Job.dataset_id).where(Job.task == Task.RUN).distinct()).all()
         for dataset_id in datasets:
-            prune(self._parts.home, self._parts.catalog, dataset_id)
+            prune(self._parts.home, catalog, dataset_id)
 
 
 def _held(session: Session, job_id: int) -> Job:

@@ -10,19 +10,22 @@ from typing import IO
 from sqlmodel import Session, col, select
 
 from ..catalog.catalog import added, fetch
-from ..catalog.tables import Dataset, DatasetKind, Job, Status, Task, now
+from ..catalog.rights import require
+from ..catalog.tables import Dataset, DatasetKind, Job, Role, Status, Task, now
 from ..engine.lineage import Lineage
 from ..engine.sample import Sample
 from ..engine.staging import Survey, source_key
 from ..errors import PrepworkError, SourceMissingError
-from ..jobs.lineages import ancestry, batches_of, source_of, variables_of
+from ..jobs.leftovers import clear_uploads
+from ..jobs.lineages import ancestry, batches_of, source_of, uploads_of, variables_of
+from ..jobs.purging import unstage
 from ..storage.options import ReadOptions
 from ..storage.patterns import has_wildcards
 from ..storage.places import File
 from ..storage.source import DATABASE, PathLike, Source
 from . import standalone, uploads
 from .branches import Branches
-from .browsing import name_of
+from .browsing import Folder, browse, name_of
 from .parts import Parts, checked_folder, checked_name
 from .standalone import Files
 
@@ -63,7 +66,7 @@ class Sources:
 
     def receiving(self, name: str) -> AbstractContextManager[tuple[IO[bytes], Path]]:
         """Keep an upload where it can be previewed. Importing it moves it into the workspace for good."""
-        return uploads.receiving(self._parts.home, name)
+        return uploads.receiving(self._parts, name)
 
     def receive(self, name: str, content: IO[bytes] | str) -> Path:
         """The same for a whole file, or pasted text."""
@@ -73,12 +76,21 @@ class Sources:
 
     def received(self, token: str) -> Path | None:
         """An upload, by the name of its folder."""
-        return next((self._parts.home.incoming / token).glob("*"), None) if token.isalnum() else None
+        return next((self._parts.incoming / token).glob("*"), None) if token.isalnum() else None
 
-    def preview(self, files: Files = (), options: ReadOptions | None = None) -> Sample:
-        """The first rows, as importing would read them."""
-        source = replace(self._source(files, options), as_of=f"{now():%F %R}")
+    def preview(self, files: Files = (), options: ReadOptions | None = None, *, of: int | None = None) -> Sample:
+        """The first rows, as importing would read them. They may be among the uploads `of` a dataset."""
+        source = replace(self._source(files, options, of), as_of=f"{now():%F %R}")
         return self._parts.samples.after(Lineage(source), save=False)[0]
+
+    @property
+    def folders(self) -> list[str] | None:
+        """The only ones whose files can be read, if there is such a list."""
+        folders = self._parts.fence.folders
+        return None if folders is None else [folder.as_posix() for folder in folders]
+
+    def browse(self, place: str) -> Folder:
+        return browse(place, self._parts.home.fence)
 
     @staticmethod
     def suggested_name(files: Sequence[PathLike], options: ReadOptions | None = None) -> str:
@@ -103,26 +115,28 @@ class Sources:
             name=checked_name(name or self.suggested_name(source.places, options), "dataset"),
             folder=checked_folder(folder),
             options=(options.but(**kept) if len(source.files) == 1 else options).given(),
+            owner=self._parts.user,
             created_by=self._parts.user,
         )
-        with self._parts.catalog.writing() as session:
-            uploads.point(self._parts.home, added(session, dataset), source)
+        with uploads.pointing(self._parts, source) as point, self._parts.catalog.writing() as session:
+            point(added(session, dataset))
         self.survey(dataset.id)
         return dataset
 
     def relocate(self, dataset_id: int, files: Files = (), options: ReadOptions | None = None) -> list[Job]:
         """Point an imported dataset at another source, or read it in another way. Queues its Branch Outs."""
         old = self._imported(dataset_id)
-        source = self._source(files, options or old.options)
-        self.preview(source.places, source.options)
-        with self._parts.catalog.writing() as session:
-            dataset = fetch(session, Dataset, dataset_id)
+        source = self._source(files, options or old.options, dataset_id)
+        self.preview(source.places, source.options, of=dataset_id)
+        with uploads.pointing(self._parts, source) as point, self._parts.catalog.writing() as session:
+            require(session, Role.EDITOR, dataset := fetch(session, Dataset, dataset_id))
             before, dataset.options = (dataset.files, dataset.options), source.options.given()
-            uploads.point(self._parts.home, dataset, source)
+            point(dataset)
             if (dataset.files, dataset.options) != before or source.is_remote:
                 dataset.updated_at = now()
-        with self._parts.catalog.reading() as session:
-            uploads.release(self._parts, session, [old])
+        with self._parts.catalog.writing() as session:
+            clear_uploads(session, self._parts.home)
+            unstage(session, self._parts.home, [old])
         return Branches(self._parts).refresh(dataset_id)
 
     def reread(self, dataset_id: int) -> list[Job]:
@@ -133,7 +147,7 @@ class Sources:
         """Stack more files below an imported dataset's. An upload with the name of one is its new version."""
         places = self.places(dataset_id)
         for new in self._source(files, None).places:
-            is_upload = Path(new).is_relative_to(self._parts.home.incoming)
+            is_upload = Path(new).is_relative_to(self._parts.incoming)
             same = [old for old in places if old == new or (is_upload and name_of(old) == name_of(new))]
             if len(same) > 1:
                 raise PrepworkError(f"Several of its files are called {name_of(new)}: which should this replace?")
@@ -156,7 +170,8 @@ class Sources:
         if root.kind == DatasetKind.GENERATED:
             return [Location.of(File(path), is_batch=True) for path in batches]
         source = source_of(home, root, variables)
-        return list(map(Location.of, source.present or map(File, source.places)))
+        gone = (Location.of(File(p)) if source.fence.allows(p) else Location(p, None, None) for p in source.places)
+        return list(map(Location.of, source.present)) or list(gone)
 
     def survey(self, dataset_id: int) -> Survey | None:
         """The source's row count and types, if it has been read in full. If not, the worker is asked to read it."""
@@ -179,8 +194,13 @@ class Sources:
                 session.add(Job(dataset_id=imported.id, task=Task.READ, orders=orders, created_by=self._parts.user))
         return None
 
-    def _source(self, files: Files, options: ReadOptions | None) -> Source:
-        return standalone.source_of(files, options, self._parts.home)
+    def _source(self, files: Files, options: ReadOptions | None, of: int | None = None) -> Source:
+        with self._parts.catalog.reading() as session:
+            dataset = fetch(session, Dataset, of) if of else None
+            if dataset:  # a viewer is not to read its other sheets
+                require(session, Role.EDITOR, dataset)
+        fence = self._parts.fence.also(*uploads_of(self._parts.home, dataset) if dataset else ())
+        return replace(standalone.source_of(files, options, self._parts.home), fence=fence)
 
     def _imported(self, dataset_id: int) -> Source:
         with self._parts.catalog.reading() as session:

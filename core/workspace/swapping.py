@@ -1,5 +1,6 @@
 """What swapping a recipe's source would do."""
 
+from contextlib import suppress
 from dataclasses import dataclass, replace
 
 from ..engine.lineage import Lineage
@@ -15,11 +16,12 @@ class Swap:
     sample: Sample  # the result, without the broken steps
 
 
-def compare_sources(samples: Samples, old: Lineage, new: Lineage) -> Swap:
-    try:
-        now = _types(samples, old)
-    except PrepworkError:  # a source that has gone is a good reason to swap
-        now = {name: str(type) for name, type in old.recipe.types.items()}
+def compare_sources(samples: Samples, old: Lineage | None, new: Lineage) -> Swap:
+    """`new` still has the types that were frozen, which must do if the old source cannot be read."""
+    now = {name: str(type) for name, type in new.recipe.types.items()}
+    with suppress(PrepworkError):
+        now = _types(samples, old) if old else now
+    new = replace(new, recipe=new.recipe.thawed())
     then, broken = _types(samples, new), []
     while True:
         sample, error = samples.after(new, save=False)

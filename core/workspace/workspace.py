@@ -1,13 +1,16 @@
 """A workspace: one directory that holds a catalog, uploads, job results and a cache."""
 
 from collections.abc import Sequence
+from copy import copy
+from dataclasses import replace
 from pathlib import Path
 
-from ..catalog.catalog import Catalog
 from ..engine.samples import Samples
 from ..engine.staging import Staging
+from ..errors import ForbiddenError
 from ..jobs.home import Home, local_user
-from . import flow_transfer
+from ..jobs.opening import open_catalog
+from . import backups, flow_transfer
 from .branches import Branches
 from .comparing import Comparing
 from .connecting import Connecting
@@ -20,8 +23,10 @@ from .outputs import Outputs
 from .parts import Parts, checked_name
 from .proofs import Proofs
 from .reviews import Reviews
+from .sharing import Sharing
 from .sources import Sources
 from .standalone import PathLike, ReadOptions
+from .trash import Trash
 from .wizard import Wizard
 
 
@@ -29,11 +34,27 @@ class Workspace:
     """Opens the directory, or else `PREPWORK_HOME`, or else the user's own, and makes or upgrades its catalog."""
 
     def __init__(self, path: PathLike | None = None, user: str | None = None) -> None:
-        home, user = Home.at(path), user or local_user()
-        catalog, staging = Catalog(home.catalog), Staging(home.staged)
-        catalog.migrate()
-        self._parts = Parts(home, catalog, staging, Samples(home.samples, home.wholes, staging, user), user)
-        self.path = home.root
+        home = Home.at(path)
+        staging = Staging(home.staged)
+        self._open(Parts(home, open_catalog(home), staging, Samples(home.samples, home.wholes, staging, ""), ""), user)
+
+    def as_user(self, user: str) -> "Workspace":
+        """On a team's server, with that member's rights. It shares this one's caches."""
+        self._parts.require_machine()
+        own = copy(self)
+        own._open(self._parts, user)
+        return own
+
+    def _open(self, shared: Parts, user: str | None) -> None:
+        self.path, self.user = shared.home.root, user or local_user()
+        if member := shared.home.member(self.user.lower()):
+            self.user = member
+            if not ((team := shared.home.team) and team.admits(member)):
+                raise ForbiddenError(f"{member} is not among this workspace's members.")
+        catalog, samples = shared.catalog.seen_by(member), shared.samples.for_user(self.user)
+        self._parts = replace(shared, catalog=catalog, samples=samples, user=self.user)
+        self.sharing = Sharing(self._parts)
+        self.trash = Trash(self._parts)
         self.sources = Sources(self._parts)
         self.datasets = Datasets(self._parts)
         self.flows = Flows(self._parts)
@@ -41,10 +62,29 @@ class Workspace:
         self.proofs = Proofs(self._parts)
         self.reviews = Reviews(self._parts)
         self.outputs = Outputs(self._parts)
-        self.connections = Connecting.of_workspace(home.root)
+        self.connections = Connecting(shared.home.connections.path, self._parts.require_administrator)
         self.branches = Branches(self._parts)
         self.comparing = Comparing(self._parts, self.jobs)
         self.compare = self.comparing.diff
+
+    @property
+    def has_team(self) -> bool:
+        return self._parts.home.team is not None
+
+    @property
+    def is_administrator(self) -> bool:
+        return self._parts.is_administrator
+
+    def admits(self, address: str) -> bool:
+        return bool((team := self._parts.home.team) and team.admits(address))
+
+    def backup(self, path: PathLike) -> list[str]:
+        """To a zip file. Returns warnings."""
+        return backups.backup(self._parts, Path(path).absolute())
+
+    def restore(self, path: PathLike) -> Path | None:
+        """In place of all that it holds. If that was anything, returns the backup that was made of it."""
+        return backups.restore(self._parts, Path(path))
 
     def edit(self, dataset_id: int) -> Editor:
         """Open a wrangled dataset's recipe."""

@@ -4,9 +4,10 @@ import streamlit as st
 
 from core.wording import counted
 from core.workspace.branches import Batch
+from core.workspace.datasets import Dataset
 
 from ..server.lifespan import workspace
-from .shell import local_time, showing_errors
+from .shell import local_time, showing_errors, toasting
 
 _PER_PAGE = 20
 _WIDTHS = [3, 2.2, 1.2, 4, 1.6, 1.4]
@@ -28,12 +29,12 @@ def _until_updated(dataset_id: int) -> None:
     st.caption("A Branch Out is updating this dataset.")
 
 
-def batches(dataset_id: int, *, updating: bool) -> None:
-    branches = workspace().branches
-    found = branches.batches(dataset_id)
+def batches(dataset: Dataset, *, updating: bool) -> None:
+    branches, may_edit = workspace().branches, workspace().sharing.may_edit(dataset)
+    found = branches.batches(dataset.id)
     st.subheader(f"Batches ({len(found)})", anchor=False)
     if updating:
-        _until_updated(dataset_id)
+        _until_updated(dataset.id)
     if len(found) > _PER_PAGE:
         start = (st.pagination(-(-len(found) // _PER_PAGE)) - 1) * _PER_PAGE
         found = found[start : start + _PER_PAGE]
@@ -47,7 +48,11 @@ def batches(dataset_id: int, *, updating: bool) -> None:
                 places, [task, local_time(batch.created_at), f"{batch.rows:,}", batch.source_version], strict=True
             ):
                 place.text(text)
+            if not may_edit:
+                continue
             label, arguments = "Restore" if batch.suspended else "Suspend", (batch.id, not batch.suspended)
-            toggle.button(label, key=f"suspend-{batch.id}", on_click=branches.suspend, args=arguments, width="stretch")
+            toggle.button(
+                label, key=f"suspend-{batch.id}", on_click=toasting(branches.suspend), args=arguments, width="stretch"
+            )
             if delete.button("Delete", key=f"delete-{batch.id}", width="stretch"):
                 _delete(batch)

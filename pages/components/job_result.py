@@ -17,6 +17,7 @@ from .job_list import duration
 from .shell import (
     plain,
     showing_errors,
+    toasting,
 )
 from .tracing import tracer
 
@@ -42,7 +43,9 @@ def progress(job_id: int) -> None:
             st.rerun()
         with st.container(horizontal=True, vertical_alignment="bottom"):
             st.progress(job.progress, plain(job.message + (f" · {duration(job)}" if job.started_at else "")))
-            st.button("Cancel", icon=":material/stop_circle:", on_click=workspace().jobs.cancel, args=(job_id,))
+            st.button(
+                "Cancel", icon=":material/stop_circle:", on_click=toasting(workspace().jobs.cancel), args=(job_id,)
+            )
 
 
 def downloads(job: Job) -> None:
@@ -57,7 +60,9 @@ def downloads(job: Job) -> None:
                 st.link_button(label, download_url(job.id, format), help=help, icon=":material/download:", type=kind)
         if not excel_ready:
             help = "A workbook of this size takes a while. You can leave this page meanwhile."
-            st.button("Prepare Excel", help=help, disabled=preparing, on_click=jobs.prepare_excel, args=(job.id,))
+            st.button(
+                "Prepare Excel", help=help, disabled=preparing, on_click=toasting(jobs.prepare_excel), args=(job.id,)
+            )
     if mixed := [f'"{counts.name}"' for counts, _ in jobs.profile(job.id) if counts.mismatched]:
         st.caption(plain(f"Parquet, Excel and JSON Lines hold {listed(mixed)} as text, to keep the mismatched values."))
     if preparation and preparing:

@@ -8,8 +8,8 @@ from core.workspace.datasets import Loss
 
 def show_loss(loss: Loss) -> None:
     groups = {
-        "These are built on it, and will be deleted too, with their recipes:": loss.dependents,
-        "These name it in a step, which will break:": loss.affected,
+        "These are built on it, and go to the trash with it:": loss.dependents,
+        "These use it, and will break:": loss.affected,
     }
     for warning, datasets in groups.items():
         if datasets:
@@ -18,4 +18,4 @@ def show_loss(loss: Loss) -> None:
     if not any(groups.values()):
         st.write("No other dataset depends on it.")
     if loss.results:
-        st.write(f"The results of {counted(loss.results, 'job')} will be deleted.")
+        st.write(f"The results of {counted(loss.results, 'job')} go with it.")

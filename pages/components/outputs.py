@@ -9,7 +9,7 @@ from core.workspace.datasets import Dataset
 from core.workspace.outputs import Output
 
 from ..server.lifespan import workspace
-from .shell import link, plain, showing_errors
+from .shell import link, plain, showing_errors, toasting
 
 _MODES = {
     "create": "Create: stop if the table exists",
@@ -30,7 +30,7 @@ def outputs_dialog(dataset: Dataset, columns: Sequence[str]) -> None:
             how = _MODES[output.mode] if output.table else "For spreadsheets" * output.for_spreadsheets
             st.markdown(plain(output) + (f"  \n:gray[{plain(how)}]" if how else ""))
             st.space("stretch")
-            st.button("Remove", key=f"output-{place}", on_click=outputs.remove, args=(dataset.id, output))
+            st.button("Remove", key=f"output-{place}", on_click=toasting(outputs.remove), args=(dataset.id, output))
     values = _ask(dataset, columns, f"output-{len(saved)}")
     if st.button("Add output", type="primary", disabled=not (values.get("path") or values.get("table"))):
         with showing_errors():

@@ -27,7 +27,7 @@ def pick_dataset(label: str, current: int | None, key: str, *, but: int | None =
 
 def pick_flow(suggested: str, *, optional: bool = False) -> int | str | None:
     """An existing flow's id, or a new one's name."""
-    flows = {flow.id: flow.name for flow in workspace().flows.all()}
+    flows = workspace().flows.labels(to_edit=True)
     ways = ["New flow", *(["Existing flow"] if flows else []), *(["Not now"] if optional else [])]
     way = st.segmented_control("Add to a flow", ways, default=ways[0], required=True)
     if way == "New flow":

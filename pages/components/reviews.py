@@ -44,6 +44,8 @@ def drift(job: Job, report: JobReport) -> None:
 
 
 def retention() -> None:
+    if not workspace().is_administrator:
+        return
     rule = workspace().reviews.retention()
     with st.popover("Old results", icon=":material/auto_delete:"), st.form("retention", border=False):
         results = st.number_input("Keep each dataset's newest results", 1, value=rule.results)

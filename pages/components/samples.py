@@ -12,7 +12,7 @@ from core.workspace.editor import Sample, State
 from core.workspace.sampler import SampleKind, Sampler
 
 from .formula_box import formula_box
-from .shell import plain, show_warnings, showing_errors, toasting_errors
+from .shell import plain, show_warnings, showing_errors, toasting, toasting_errors
 
 _KINDS: dict[SampleKind, tuple[str, str]] = {
     "random": ("Random", "Every row has the same chance."),
@@ -50,7 +50,7 @@ def _progress(sampler: Sampler) -> None:
         with st.container(horizontal=True, vertical_alignment="center", wrap=False):
             st.caption(plain(f"Drawing a sample · {job.message}"), width="content")
             st.progress(job.progress, width=120)
-            st.button("Cancel", key="cancel-sample", type="tertiary", on_click=sampler.stop)
+            st.button("Cancel", key="cancel-sample", type="tertiary", on_click=toasting(sampler.stop))
 
 
 def _offer(why: str, label: str, act: Callable[[], object]) -> None:

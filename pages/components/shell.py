@@ -1,6 +1,5 @@
 """What every page needs: the frame around it, links between pages, and users' text shown safely."""
 
-import logging
 import re
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager, suppress
@@ -14,12 +13,11 @@ import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
 from core.errors import NotFoundError, PrepworkError, explain
+from core.workspace.logs import log
 
 Handler = Callable[[dict[str, Any]], None]
 
 _HERE = Path(__file__).parent
-
-log = logging.getLogger("prepwork")
 
 
 @contextmanager
@@ -27,6 +25,8 @@ def frame(title: str) -> Iterator[None]:
     st.set_page_config(page_title=f"{title} · Prepwork", page_icon=_HERE / "icon.svg", layout="wide")
     st.logo(_HERE / "logo.svg", size="medium")
     st.html(_HERE / "shell.css")
+    if st.session_state.setdefault("user", user := st.user.get("email")) != user:  # another signed in on this tab
+        st.session_state.clear()
     if st.session_state.get("page") != title:  # a recipe is opened afresh on each visit
         st.session_state.update(page=title, editing=None, wizard=None)
     with showing_errors():
@@ -67,6 +67,10 @@ def toasting_errors() -> Iterator[None]:
         if not isinstance(error, PrepworkError):
             log.exception("An action failed")
         toast(sentence(error))
+
+
+def toasting(callback: Callable[..., object]) -> Callable[..., Any]:
+    return toasting_errors()(callback)
 
 
 def sentence(error: BaseException) -> str:

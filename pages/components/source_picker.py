@@ -6,7 +6,7 @@ from pathlib import Path
 
 import streamlit as st
 
-from core.workspace.browsing import Folder, browse, name_of, names_files, parent_of, typed_place
+from core.workspace.browsing import Folder, name_of, names_files, parent_of, typed_place
 from core.workspace.connecting import KINDS, SCHEME
 from core.workspace.standalone import ReadOptions
 
@@ -58,7 +58,13 @@ def _pasted(key: str) -> Picked:
 
 
 def _on_this_machine(key: str) -> Picked:
-    return Picked(_in_folders(f"{key}-path", Path.home().as_posix(), browse))
+    sources = workspace().sources
+    folders = [Path.home().as_posix()] if sources.folders is None else sources.folders
+    if not folders:
+        st.caption("The administrator has opened no folder of this server. Upload the file.")
+        return Picked()
+    start = st.selectbox("Start in", folders, key=f"{key}-start") if folders[1:] else folders[0]
+    return Picked(_in_folders(f"{key}-path-{start}", start, sources.browse))
 
 
 def _in_folders(key: str, start: str, look_into: Callable[[str], Folder]) -> list[str]:

@@ -16,12 +16,14 @@ from .read_options import OptionsForm
 from .shell import plain, show_warnings, showing_errors
 
 
-def source_preview(files: Sequence[str], start: ReadOptions, key: str, *, fixed: bool = False) -> ReadOptions | None:
+def source_preview(
+    files: Sequence[str], start: ReadOptions, key: str, *, fixed: bool = False, of: int | None = None
+) -> ReadOptions | None:
     """Returns the options, if the source can be read with them."""
     sources, form, inputs = workspace().sources, OptionsForm(start, key), st.container()
     options = sample = None
     with showing_errors(), st.spinner("Reading", show_time=True):
-        sample = sources.preview(files, form.options())
+        sample = sources.preview(files, form.options(), of=of)
         options = form.options()
     if sample:
         if sample.reading and sample.reading.title and options and options.header_row and not options.keep_title:
@@ -29,7 +31,7 @@ def source_preview(files: Sequence[str], start: ReadOptions, key: str, *, fixed:
         show_sample(sample, f"{key}-grid")
     elif files:
         with suppress(PrepworkError):  # to know which inputs could cure it
-            sample = sources.preview(files, ReadOptions(connection=start.connection))
+            sample = sources.preview(files, ReadOptions(connection=start.connection), of=of)
     if not fixed:
         with inputs:
             form.draw(sample)

@@ -19,14 +19,14 @@ def download_url(job_id: int, format: Format | Literal["rejects", "report.html",
 def download(request: Request) -> Response:
     job_id, format = request.path_params["job"], request.path_params["format"]
     try:
-        if format in ("report.html", "report.json") and (report := workspace().proofs.report(job_id)):
+        if format in ("report.html", "report.json") and (report := workspace(request).proofs.report(job_id)):
             text, saved_as = report.to_html() if format.endswith("html") else report.to_json(), f"job-{job_id}.{format}"
             return Response(
                 text, 200, {"Content-Disposition": f'attachment; filename="{saved_as}"'}, "application/octet-stream"
             )
         if format not in (*get_args(Format), "rejects"):
             return PlainTextResponse("There is no such format.", 404)
-        jobs = workspace().jobs
+        jobs = workspace(request).jobs
         path, name = (
             jobs.download_rejects(job_id, "spreadsheet.csv") if format == "rejects" else jobs.download(job_id, format)
         )

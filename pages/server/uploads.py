@@ -16,7 +16,7 @@ async def upload(request: Request) -> Response:
     name = request.query_params.get("name", "")
     try:
         check_size(name, int(request.headers.get("content-length", 0)))
-        with workspace().sources.receiving(name) as (file, path):
+        with workspace(request).sources.receiving(name) as (file, path):
             async for chunk in request.stream():
                 await run_in_threadpool(file.write, chunk)
                 check_size(name, file.tell())

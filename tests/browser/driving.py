@@ -21,8 +21,8 @@ _TEXT_ENDS = """(cell, [start, end]) => {
 
 
 class Server:
-    def __init__(self, arguments, folder, home, python=sys.executable):
-        self.port = free_port()
+    def __init__(self, arguments, folder, home, python=sys.executable, provider=None):
+        self.port, self.provider = free_port(), provider
         self.url = f"http://127.0.0.1:{self.port}/"
         self._command = [python, *arguments]
         self._options = {"cwd": folder, "stdout": subprocess.DEVNULL}
@@ -41,10 +41,10 @@ class Server:
         self.__exit__()
         self.__enter__()
 
-    def status(self, path="/", **headers):
+    def status(self, path="/", method="GET", **headers):
         connection = HTTPConnection("127.0.0.1", self.port, timeout=10)
         try:
-            connection.request("GET", path, headers={name.replace("_", "-"): value for name, value in headers.items()})
+            connection.request(method, path, headers={name.replace("_", "-"): value for name, value in headers.items()})
             return connection.getresponse().status
         finally:
             connection.close()
@@ -73,13 +73,24 @@ class User:
         assert not self._problems, self._problems
 
     def _check_request(self, request):
-        if not request.url.startswith((self.server.url, "blob:", "data:")):
+        if not request.url.startswith((self.server.url, self.server.provider or "blob:", "blob:", "data:")):
             self._problems.append(request.url)
 
     def open(self, path=""):
         self.page.goto(self.server.url + path)
         self.page.get_by_role("heading").or_(self.page.get_by_role("alert")).first.wait_for()
         self.settle()
+
+    def sign_in(self, email, path=""):
+        self.page.goto(self.server.url + path)
+        self.page.get_by_role("link", name="Sign in").click()
+        self.page.get_by_label("Email").fill(email)
+        self.page.keyboard.press("Enter")
+        self.page.wait_for_url(self.server.url + path)
+
+    @property
+    def cookie(self):
+        return "; ".join(f"{cookie['name']}={cookie['value']}" for cookie in self.context.cookies())
 
     def settle(self):
         self.page.wait_for_timeout(350)  # a live input waits 250 ms before it sends

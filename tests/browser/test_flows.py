@@ -32,7 +32,11 @@ def test_a_flow_is_drawn_run_scheduled_exported_imported_copied_and_deleted(user
     user.sees("Monthly copy")
     user.click("Delete")
     user.click("Delete the flow")
-    user.sees('Deleted "Monthly copy"')
+    user.sees('Moved "Monthly copy" to the trash')
+    user.click("Trash", "link")
+    user.click("Restore")
+    user.sees("The trash is empty")
+    assert "Monthly copy" in [flow.name for flow in workspace.flows.all()]
     assert [flow.name for flow in workspace.flows.all()] == ["Monthly", "Reference", "Weekly"]
 
     file("key,n\na,2\n", "orders.csv")

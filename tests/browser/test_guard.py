@@ -23,7 +23,8 @@ def test_only_the_apps_own_pages_get_an_answer(server):
             (own, "null"),
         ):
             assert server.status(path, Host=host, Origin=origin, **headers) == 403
-    assert server.status(Host="localhost.evil.example") == 403
+    assert server.status(Host="localhost.evil.example") == server.status(X_Forwarded_Host="prepwork.example") == 403
+    assert server.status("/health") == 200
 
 
 def test_it_listens_on_one_loopback_address_and_not_on_all(server):

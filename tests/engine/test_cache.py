@@ -19,7 +19,8 @@ def test_disk_drops_the_least_recently_used(tmp_path):
         cache.find("a")
         with cache.adding(name) as draft:
             draft.write_bytes(b"x" * 10)
-        os.utime(cache.folder / name, (age, age))
+        sealed = (cache.folder / name).stat().st_mtime
+        os.utime(cache.folder / name, (sealed + age, sealed))
     assert [bool(cache.find(name)) for name in "abc"] == [True, False, True]
 
 

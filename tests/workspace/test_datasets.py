@@ -4,6 +4,9 @@ import shutil
 import pytest
 
 import prepwork
+from tests.servers import both_catalogs
+
+pytestmark = both_catalogs
 
 CSV = "a,b\n1,2\n"
 
@@ -75,8 +78,11 @@ def test_deleting_names_what_depends_on_it_and_spares_the_users_file(workspace, 
         workspace.datasets.delete(1)
     workspace.datasets.delete(1, with_dependents=True)
     assert listed(workspace) == []
+    workspace.trash.empty()
     assert (tmp_path / "input.csv").read_text() == "a,b\nsecret,2\n"
-    assert [path for path in home.rglob("*") if path.is_file() and "catalog" not in path.name] == []
+    assert [
+        path for path in home.rglob("*") if path.is_file() and path.stat().st_size and "catalog" not in path.name
+    ] == []
 
 
 def test_an_upload_stays_inside_the_workspace_and_moves_with_it(workspace, home, tmp_path):
@@ -86,6 +92,7 @@ def test_an_upload_stays_inside_the_workspace_and_moves_with_it(workspace, home,
     shutil.rmtree(home / "uploads")
     assert moved.datasets.sample(dataset.id).view.rows == 1
     moved.datasets.delete(dataset.id)
+    moved.trash.empty()
     assert list((moved.path / "uploads").iterdir()) == []
 
 

@@ -1,6 +1,9 @@
 import pytest
 
 import prepwork
+from tests.servers import both_catalogs
+
+pytestmark = both_catalogs
 
 RESULT = "name,team,n\nAlice,red,2\nFrank,,3\n"
 
@@ -89,4 +92,5 @@ def test_deleting_a_flow_says_what_depends_on_it_and_keeps_imported_datasets(wor
         workspace.flows.delete(1)
     workspace.flows.delete(flow.id)
     assert {row.name for row in workspace.datasets.search()[0]} == {"first.csv", "second.csv", "teams.csv", "The teams"}
+    workspace.trash.empty()
     assert not list(home.glob("batches/*"))

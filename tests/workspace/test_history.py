@@ -1,4 +1,7 @@
 import prepwork
+from tests.servers import both_catalogs
+
+pytestmark = both_catalogs
 
 
 def test_versions_say_who_changed_what_and_can_be_compared_and_restored(wrangled, home):

@@ -6,8 +6,13 @@ from datetime import timedelta
 import pytest
 
 import prepwork
+from prepwork.core.catalog.catalog import Catalog
 from prepwork.core.jobs import queue
+from prepwork.core.jobs.home import Home
+from tests.servers import both_catalogs
 from tests.waiting import wait_for
+
+pytestmark = both_catalogs
 
 # Quick on the sample, then minutes on the rest.
 SLOW = {"s": ["b"] * 10_000 + [f"{'a' * 19}!{n}" for n in range(30_000)]}, r"keep row: MATCHES(s, /^(?=.)(a|aa)+\1$/)"
@@ -61,17 +66,24 @@ def test_a_failure_is_told_without_a_traceback(workspace, wrangled, tmp_path):
     )
 
 
-def test_a_job_whose_worker_was_killed_is_marked_as_interrupted(workspace, wrangled, home, monkeypatch):
+def test_a_job_whose_worker_was_killed_is_marked_as_interrupted(workspace, wrangled, home):
     job = workspace.jobs.submit(wrangled(*SLOW).id)
     program = "import prepwork, time\nwith prepwork.Workspace().jobs.worker(): time.sleep(60)"
     with subprocess.Popen([sys.executable, "-c", program], env=os.environ) as app:
         running(workspace, job)
         app.kill()
-    monkeypatch.setattr(queue, "SILENT_FOR", timedelta(0))
     with workspace.jobs.worker():
-        wait_for(lambda: not workspace.jobs.get(job.id).active)
+        wait_for(lambda: not workspace.jobs.get(job.id).active, seconds=15)  # sooner than its heartbeat is missed
     assert workspace.jobs.get(job.id).message == queue.INTERRUPTED
     assert not (home / "jobs" / str(job.id)).exists()
+
+
+def test_a_job_on_a_machine_that_has_gone_silent_is_marked_as_interrupted(workspace, wrangled, home, monkeypatch):
+    job = workspace.jobs.submit(wrangled({"x": [1]}).id)
+    queue.claim(Catalog(Home.at(home).catalog), worker="another-machine 1")
+    monkeypatch.setattr(queue, "SILENT_FOR", timedelta(0))
+    with pytest.raises(prepwork.PrepworkError, match="stopped while this job was running"):
+        workspace.jobs.wait([job])
 
 
 def test_a_large_workbook_is_made_by_the_worker(workspace, wrangled):

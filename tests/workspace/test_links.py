@@ -101,7 +101,9 @@ def test_deleting_the_other_side_breaks_only_its_step(workspace, wrangled):
     with pytest.raises(PrepworkError, match='depend on it: "input"'):
         workspace.datasets.delete(shops.id)
     workspace.datasets.delete(shops.id, with_dependents=True)
-    assert str(editor.state().broken) == 'Step 2 (lookup): no dataset "shops". It was deleted.'
+    assert (
+        str(editor.state().broken) == 'Step 2 (lookup): no dataset "shops". It was deleted, or is not shared with you.'
+    )
 
 
 def test_a_swap_shows_what_would_break_and_then_follows_the_new_source(workspace, wrangled):
