@@ -14,6 +14,7 @@ from ..jobs.schedules import next_time, results_of
 from ..matching import did_you_mean, free_name
 from ..variables import checked
 from ..wording import listed
+from .links import require_all_that_runs
 from .parts import Parts, checked_name
 from .trash import Loss, loss_of, throw_away
 
@@ -47,6 +48,7 @@ class Flows:
     def set_variables(self, flow_id: int, variables: Mapping[str, object]) -> None:
         """In place of those that it has."""
         with self._parts.catalog.writing() as session:
+            require_all_that_runs(session, self._parts.home, datasets_of(session, flow_id))
             fetch(session, Flow, flow_id).variables = checked(variables)
 
     def rename(self, flow_id: int, name: str) -> None:

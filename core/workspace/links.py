@@ -1,15 +1,17 @@
 """How datasets refer to each other: making them, naming them in steps, and keeping them free of circles."""
 
 from collections import defaultdict
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
+from contextlib import suppress
 
 from sqlmodel import Session, col, delete, select
 
 from ..catalog.catalog import added, fetch
-from ..catalog.rights import ALL, ALL_AND_TRASH, require, seeing
+from ..catalog.rights import ALL, ALL_AND_TRASH, require, seeing, sight_of
 from ..catalog.tables import Dataset, DatasetKind, Flow, Link, RecipeVersion, Role
-from ..errors import PrepworkError
-from ..jobs.lineages import ancestry, recipe_of
+from ..errors import ForbiddenError, NotFoundError, PrepworkError
+from ..jobs.home import Home
+from ..jobs.lineages import Lineages, ancestry, recipe_of
 from ..jobs.refreshing import live_branches
 from ..matching import did_you_mean, free_name
 from ..recipes.recipe import Entry, Recipe
@@ -107,6 +109,22 @@ def refuse_circles(session: Session, dataset: Dataset, recipe: Recipe, input_id:
                 raise PrepworkError(f"The data would go round in a circle: {names}.")
             reached.add(next_id)
             paths.append([*path, next_id])
+
+
+def require_all_that_runs(session: Session, home: Home, datasets: Sequence[Dataset]) -> None:
+    """Outputs and variables count at once, also in runs with another's rights. So they need all in sight."""
+    if not sight_of(session).member:
+        return
+    with seeing(session, ALL):
+        ids = {dataset.id for dataset in datasets}
+        read = {id for branch in live_branches(session) if branch.dataset_id in ids for id in branch.reads}
+        for dataset, versions in ((each, versions) for each in datasets for versions in ({}, each.published)):
+            with suppress(NotFoundError):
+                (lineages := Lineages(session, home, versions)).of(dataset.id)
+            read |= lineages.read
+        read = {id for id in read if session.get(Dataset, id)}
+    if not all(session.get(Dataset, id) for id in read):
+        raise ForbiddenError("This reads a dataset that is not shared with you, so you cannot change how it runs.")
 
 
 def find_named(

@@ -8,6 +8,7 @@ from ..storage import outputs
 from ..storage.outputs import Output
 from ..storage.source import PathLike, place_of
 from .browsing import typed_place
+from .links import require_all_that_runs
 from .parts import Parts
 
 __all__ = ["Output", "Outputs"]
@@ -39,6 +40,7 @@ class Outputs:
             dataset = fetch(session, Dataset, dataset_id)
             if dataset.kind != DatasetKind.WRANGLED:
                 raise PrepworkError("Only a wrangled dataset has outputs. Add this one to a flow first.")
+            require_all_that_runs(session, home, [dataset])
             dataset.outputs = [*_without(dataset, output), output.given()]
         return output
 

@@ -54,5 +54,7 @@ def offer_withheld(thing: Thing) -> None:
     if withheld := sharing.withheld(thing):
         names = listed(f'"{dataset.name}"' for dataset in withheld)
         with st.container(horizontal=True, vertical_alignment="center", wrap=False):
-            st.info(plain(f"This reads {names}, which not all who have it can see."), icon=":material/lock:")
+            st.info(
+                plain(f"This is shared with people who cannot see {names}, which it reads."), icon=":material/lock:"
+            )
             st.button("Let them view it", on_click=toasting(sharing.share_withheld), args=(thing,))

@@ -85,7 +85,13 @@ class Guard:
                 )
             await send(message)
 
+        async def receive_from_member() -> Message:
+            """A page stays connected for days, and its user may be taken off the list meanwhile."""
+            message = await receive()
+            is_out = message["type"] == "websocket.receive" and _refusal(HTTPConnection(scope))
+            return {"type": "websocket.disconnect", "code": 1008} if is_out else message
+
         if scope["type"] == "lifespan" or not (refusal := _refusal(HTTPConnection(scope))):
-            await self._app(scope, receive, send_unframed)
+            await self._app(scope, receive_from_member, send_unframed)
         else:
             await (WebSocketClose() if scope["type"] == "websocket" else refusal)(scope, receive, send_unframed)

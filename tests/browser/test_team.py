@@ -91,7 +91,10 @@ def test_a_second_user_reaches_the_first_ones_data_only_while_it_is_shared(serve
         second.enter("drop col: name")
         second.sees("not be shared with you")
         expect(second.page.get_by_text("confidential")).to_have_count(0)
+        first.open(f"transformer?id={dataset.id}")
         make_team(home, members=[SECOND])
+        with first.page.expect_response(lambda response: response.status == 403):  # as it tries to connect again
+            first.page.get_by_label("Step box").fill("drop col: pay")
         assert server.status(routes(job)[0], Cookie=first.cookie) == 403
         second.open("account")
         second.page.get_by_role("button", name="Sign out").click()

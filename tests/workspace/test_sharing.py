@@ -187,7 +187,7 @@ def test_unsharing_takes_back_the_sources_and_what_was_made_of_them(people, pay,
     assert editor.state().broken is None
 
 
-def test_a_join_added_later_shows_nothing_until_its_side_is_shared(people, pay, workspace, work):
+def test_a_join_added_later_shows_nothing_until_its_side_is_shared(people, pay, workspace, work, home):
     first, second, _ = people
     staff = build(first, "name,desk\nsecret,1\n", "staff")
     first.sharing.share(staff.flow, SECOND, "editor")
@@ -199,11 +199,19 @@ def test_a_join_added_later_shows_nothing_until_its_side_is_shared(people, pay, 
     assert (state.end.names, "not shared with you" in str(state.broken)) == (["name", "desk"], True)
     all_raise(NotFoundError, [lambda: second.jobs.head(job.id), lambda: second.proofs.report(job.id)])
     assert second.jobs.recent() == ([], 0)
+    make_team(home, folders=[str(home.parent)])
+    steering = [
+        lambda: second.outputs.add(staff.id, home.parent / "out.csv"),
+        lambda: second.flows.set_variables(staff.flow.id, {"a": 1}),
+    ]
+    all_raise(ForbiddenError, steering)
     assert "pay.csv" not in {node.name for node in second.graph(staff.flow.id)[0]}
     assert [dataset.name for dataset in first.sharing.withheld(staff.flow)] == ["pay.csv"]
     first.sharing.share_withheld(staff.flow)
     assert rows(second, staff.id) == second.jobs.head(job.id).to_frame().rows() == [("secret", "7", "1")]
     assert first.sharing.withheld(staff.flow) == []
+    for change in steering:
+        change()
 
 
 def test_a_result_stays_hidden_when_what_it_read_is_deleted_for_good(people, pay, workspace, work):
