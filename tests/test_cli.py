@@ -96,6 +96,14 @@ def test_a_job_is_reported_traced_and_searched(prepwork, wrangled):
     assert "no row 2" in prepwork("job", "trace", 1, 2, "qty").stderr
 
 
+def test_a_backup_is_restored_into_another_workspace(wrangled, tmp_path, monkeypatch):
+    wrangled({"x": [1]})
+    assert "Saved" in prepwork("backup", tmp_path / "a.zip").stdout
+    monkeypatch.setenv("PREPWORK_HOME", str(tmp_path / "other"))
+    assert "Restored" in prepwork("restore", tmp_path / "a.zip").stdout
+    assert "1 row in" in prepwork("run", "Flow").stdout
+
+
 def test_a_held_run_fails_the_command_until_it_is_accepted(prepwork, wrangled, file, tmp_path):
     wrangled("id,qty\n7,0\n8,2\n")
     prepwork("run", "Flow", "--out", "results")

@@ -46,6 +46,12 @@ def test_the_rules_example_runs(run):
     assert run("quantity\n2\n0\n", *blocks("checking.md", "wrangle")).rows == [["2"]]
 
 
+def test_the_example_team_lets_in_whom_it_lists(workspace, home):
+    (home / "team.toml").write_text(blocks("deployment.md", "toml")[1])
+    admitted = [workspace.admits(email) for email in ("a@example.com", "guest@example.org", "a@example.org")]
+    assert admitted == [True, True, False]
+
+
 def test_links_lead_somewhere():
     for page in [ROOT / "README.md", *ROOT.glob("docs/*.md")]:
         for target in re.findall(r"\]\((?!https:)([^)#]+)", page.read_text(encoding="utf-8")):

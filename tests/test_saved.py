@@ -28,7 +28,10 @@ def test_a_workspace_opens_whole(saved, home, tmp_path):
         assert workspace.jobs.export(job.id, tmp_path / "out.csv").read_text() == TOTALS
         assert workspace.jobs.profile(job.id)
     assert len(workspace.branches.batches(ids["Sold"])) == 1
-    assert workspace.flows.create("New").id > workspace.flows.all()[-1].id
+    assert workspace.flows.create("New").id > max(flow.id for flow in workspace.flows.all() if flow.name != "New")
+    if saved.name != "0.1.0":
+        assert [trashed.name for trashed in workspace.trash.all()] == ["Old"]
+        assert [shared.role for shared in workspace.sharing.shares(workspace.flows.named("Weekly"))] == ["viewer"]
     with closing(sqlite3.connect(home / "catalog.sqlite")) as catalog:
         assert catalog.execute("PRAGMA foreign_key_check").fetchall() == []
 
