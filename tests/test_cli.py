@@ -96,7 +96,7 @@ def test_a_job_is_reported_traced_and_searched(prepwork, wrangled):
     assert "no row 2" in prepwork("job", "trace", 1, 2, "qty").stderr
 
 
-def test_a_backup_is_restored_into_another_workspace(wrangled, tmp_path, monkeypatch):
+def test_a_backup_is_restored_into_another_workspace(prepwork, wrangled, tmp_path, monkeypatch):
     wrangled({"x": [1]})
     assert "Saved" in prepwork("backup", tmp_path / "a.zip").stdout
     monkeypatch.setenv("PREPWORK_HOME", str(tmp_path / "other"))

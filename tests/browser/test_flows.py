@@ -36,8 +36,7 @@ def test_a_flow_is_drawn_run_scheduled_exported_imported_copied_and_deleted(user
     user.click("Trash", "link")
     user.click("Restore")
     user.sees("The trash is empty")
-    assert "Monthly copy" in [flow.name for flow in workspace.flows.all()]
-    assert [flow.name for flow in workspace.flows.all()] == ["Monthly", "Reference", "Weekly"]
+    assert [flow.name for flow in workspace.flows.all()] == ["Monthly", "Monthly copy", "Reference", "Weekly"]
 
     file("key,n\na,2\n", "orders.csv")
     user.open("flows?id=2")

@@ -41,9 +41,10 @@ def test_steps_can_be_viewed_inserted_edited_moved_disabled_and_deleted(user, ed
     user.has_steps("Keep rows where x < 3", RENAME)
 
 
-def test_every_steps_form_reopens_with_the_step_as_it_was(user, wrangled):
+@pytest.mark.parametrize("third", range(3))
+def test_every_steps_form_reopens_with_the_step_as_it_was(user, wrangled, third):
     editor = wrangled(ORDERS)
-    for verb in OWN:
+    for verb in list(OWN)[third::3]:
         editor.add(STEPS[verb].example())
         before = editor.wrangle()
         user.open(f"transformer?id={editor.id}")
@@ -89,5 +90,5 @@ def test_a_stale_window_cannot_overwrite_another(user, editor, chromium):
         other.on_step(1, "Delete step 1")
         other.has_steps(RENAME)
     user.on_step(1, "Delete step 1")
-    user.sees("changed in another window")
+    user.sees("changed elsewhere")
     user.has_steps(RENAME)

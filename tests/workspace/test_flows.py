@@ -41,7 +41,8 @@ def test_an_exported_flow_runs_with_no_catalog_and_holds_no_secret_or_path(works
     assert [(path.name, path.read_text()) for path in (tmp_path / "out").iterdir()] == [("All.csv", RESULT)]
 
 
-def test_an_exported_flow_imports_into_another_workspace(workspace, flow, tmp_path, work):
+def test_an_exported_flow_imports_into_another_workspace(workspace, flow, tmp_path, work, monkeypatch):
+    monkeypatch.delenv("PREPWORK_CATALOG", raising=False)
     other = prepwork.Workspace(tmp_path / "other")
     imported = other.import_flow(workspace.export_flow(flow.id), tmp_path)
     other.jobs.submit_flow(imported.id)
