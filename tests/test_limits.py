@@ -60,7 +60,6 @@ CASES = {
 @pytest.mark.skipif(sys.platform != "linux", reason="reads Linux's measure of memory")
 @pytest.mark.parametrize("limit", CASES)
 def test_past_a_limit_it_refuses(limit, tmp_path):
-    """The kernel ends a process that passes the cap."""
     call, words = CASES[limit]
     cap = "import resource; resource.setrlimit(resource.RLIMIT_DATA, (6 << 30, 6 << 30))"
     done = subprocess.run(

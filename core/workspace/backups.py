@@ -33,7 +33,7 @@ def backup(parts: Parts, target: Path) -> list[str]:
         raise PrepworkError(f"Cannot write {target}: name a .zip file in a folder that exists.")
     if target.exists() and not _is_backup(target):
         raise PrepworkError(f"Cannot write {target}: it is there already, and is no backup.")
-    with replacing(target) as draft, _scratch(parts.home) as folder:
+    with replacing(target) as draft, _scratch(target.parent) as folder:
         draft.touch(mode=0o600)
         with ZipFile(draft, "w", strict_timestamps=False) as archive:
             missing, before = set[Path](), {Path()}
@@ -48,7 +48,7 @@ def restore(parts: Parts, source: Path) -> Path | None:
     """In place of all that the workspace holds. That is backed up first, to the file that is returned."""
     parts.require_machine()
     home, earlier = parts.home, None
-    with _scratch(home) as folder:
+    with _scratch(home.root) as folder:  # on its disk, so that files move in at once
         saved = _unpacked(source, folder)
         with parts.catalog.reading() as session, seeing(session, ALL_AND_TRASH):
             is_in_use = session.exec(select(Dataset.id)).first() or session.exec(select(Flow.id)).first()
@@ -74,10 +74,9 @@ def _is_backup(path: Path) -> bool:
 
 
 @contextmanager
-def _scratch(home: Home) -> Iterator[Path]:
-    """On the workspace's own disk, so that files move in from it at once."""
-    with drafted(home.root) as folder:
-        folder.mkdir()
+def _scratch(under: Path) -> Iterator[Path]:
+    with drafted(under) as folder:
+        folder.mkdir(mode=0o700)
         yield folder
 
 
