@@ -11,10 +11,7 @@ import pytest
 from prepwork import PrepworkError
 from prepwork.core.jobs import watching
 from prepwork.core.jobs.schedules import next_time
-from tests.servers import both_catalogs
 from tests.waiting import wait_for
-
-pytestmark = both_catalogs
 
 FIRST, SECOND = "name,n\nAlice,1\nBob,2\n", "name,n\nFrank,3\n"
 
