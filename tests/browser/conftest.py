@@ -9,6 +9,8 @@ from tests.browser.driving import Server, User
 
 expect.set_options(timeout=20_000)
 
+_FLAGS = ["--disable-background-networking", "--disable-gpu", "--disable-software-rasterizer"]
+
 
 @pytest.fixture(scope="session")
 def chromium():
@@ -17,7 +19,7 @@ def chromium():
     path = os.environ.get("CHROMIUM") or next(filter(None, map(shutil.which, names)), None)
     with sync_playwright() as playwright:
         try:
-            browser = playwright.chromium.launch(executable_path=path, args=["--disable-background-networking"])
+            browser = playwright.chromium.launch(executable_path=path, args=_FLAGS)
         except Error:
             if os.environ.get("CI"):
                 raise

@@ -14,7 +14,10 @@ def csv(*rows):
 
 @pytest.mark.parametrize(
     ("mode", "rows", "batches"),
-    [("Replace", [ALICE, BOB, CAROL, FRANK, JUDY], 2), ("Combine", [ALICE, BOB, FRANK, JUDY, ALICE, BOB, CAROL], 3)],
+    [
+        ("Replace", [ALICE, BOB, CAROL, FRANK, JUDY], 2),
+        pytest.param("Combine", [ALICE, BOB, FRANK, JUDY, ALICE, BOB, CAROL], 3, marks=pytest.mark.exhaustive),
+    ],
 )
 def test_final_scores(user, workspace, wrangled, file, mode, rows, batches):
     first = wrangled(csv(ALICE, BOB), name="Dataset 1.csv")

@@ -41,10 +41,10 @@ def test_steps_can_be_viewed_inserted_edited_moved_disabled_and_deleted(user, ed
     user.has_steps("Keep rows where x < 3", RENAME)
 
 
-@pytest.mark.parametrize("third", range(3))
-def test_every_steps_form_reopens_with_the_step_as_it_was(user, wrangled, third):
+@pytest.mark.parametrize("part", [0, *(pytest.param(n, marks=pytest.mark.exhaustive) for n in range(1, 5))])
+def test_every_steps_form_reopens_with_the_step_as_it_was(user, wrangled, part):
     editor = wrangled(ORDERS)
-    for verb in list(OWN)[third::3]:
+    for verb in list(OWN)[part::5]:
         editor.add(STEPS[verb].example())
         before = editor.wrangle()
         user.open(f"transformer?id={editor.id}")

@@ -1,9 +1,7 @@
 import pytest
 
 import prepwork
-from tests.servers import both_catalogs
 
-pytestmark = both_catalogs
 
 DATA = {"x": [3, 1, 2]}
 

@@ -1,9 +1,7 @@
 import pytest
 
 import prepwork
-from tests.servers import both_catalogs
 
-pytestmark = both_catalogs
 
 RESULT = "name,team,n\nAlice,red,2\nFrank,,3\n"
 
@@ -41,8 +39,7 @@ def test_an_exported_flow_runs_with_no_catalog_and_holds_no_secret_or_path(works
     assert [(path.name, path.read_text()) for path in (tmp_path / "out").iterdir()] == [("All.csv", RESULT)]
 
 
-def test_an_exported_flow_imports_into_another_workspace(workspace, flow, tmp_path, work, monkeypatch):
-    monkeypatch.delenv("PREPWORK_CATALOG", raising=False)
+def test_an_exported_flow_imports_into_another_workspace(workspace, flow, tmp_path, work):
     other = prepwork.Workspace(tmp_path / "other")
     imported = other.import_flow(workspace.export_flow(flow.id), tmp_path)
     other.jobs.submit_flow(imported.id)

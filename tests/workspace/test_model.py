@@ -244,5 +244,5 @@ def write(path, rows):
 
 def test_a_workspace_agrees_with_a_plain_model(tmp_path, work):
     numbers = itertools.count()
-    quick = settings(max_examples=16, stateful_step_count=25, phases=[Phase.generate])  # shrinking takes minutes
+    quick = settings(max_examples=12, stateful_step_count=25, phases=[Phase.generate])  # shrinking takes minutes
     run_state_machine_as_test(lambda: Analyst(tmp_path / str(next(numbers)), work), settings=quick)

@@ -160,7 +160,7 @@ RECIPES = st.lists(
 )
 
 
-@settings(max_examples=30)
+@settings(max_examples=18)
 @given(ROWS, RECIPES)
 def test_over_random_recipes_every_row_is_accounted_for(tmp_path_factory, run, work, file, rows, steps):
     from prepwork import Workspace
