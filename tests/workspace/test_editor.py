@@ -2,7 +2,6 @@ import pytest
 
 import prepwork
 
-
 DATA = {"x": [3, 1, 2]}
 
 

@@ -2,7 +2,6 @@ import pytest
 
 import prepwork
 
-
 RESULT = "name,team,n\nAlice,red,2\nFrank,,3\n"
 
 
