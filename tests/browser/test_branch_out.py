@@ -70,6 +70,7 @@ def test_final_scores(user, workspace, wrangled, file, mode, rows, batches):
     final_scores_are([CAROL, FRANK, JUDY] if mode == "Replace" else [ALICE, BOB, FRANK, JUDY, CAROL], batches)
 
 
+@pytest.mark.exhaustive
 def test_a_crosstab_its_batches_a_refresh_and_deleting_the_task(user, workspace, wrangled, file):
     editor = wrangled("g,k,n\na,x,1\na,y,2\n")
     user.open(f"transformer?id={editor.id}")

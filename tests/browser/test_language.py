@@ -1,8 +1,10 @@
+import pytest
 from playwright.sync_api import expect
 
 from prepwork.core.steps import STEPS
 
 
+@pytest.mark.exhaustive
 def test_every_form_opens_and_asks_for_what_it_lacks(user, wrangled):
     user.open(f"transformer?id={wrangled({'x': ['a']}).id}")
     for step in (step for step in STEPS.values() if not step.wizard):

@@ -124,6 +124,7 @@ def test_metadata_in_one_step(user, wrangled, workspace, file):
     user.has_grid(names, ["2", "north", *about], ["1", "south", *about])
 
 
+@pytest.mark.exhaustive
 def test_metadata_the_long_way(user, wrangled, workspace, file):
     workspace.sources.add(file(ABOUT, "about.csv"))
     user.open(f"transformer?id={wrangled(SALES).id}")
@@ -144,6 +145,7 @@ def test_metadata_the_long_way(user, wrangled, workspace, file):
     user.has_grid(["key", "region", "source_system"], ["1", "south", "Excel"], ["2", "north", "Excel"])
 
 
+@pytest.mark.exhaustive
 def test_a_typed_join_reopens_unchanged_and_a_lost_key_must_be_replaced(user, wrangled):
     other = wrangled("k,r,c\n1,a,x\n", name="o.csv")
     join = "join with: o col: c = o.c, current_dataset.k row: current_dataset.k == o.k && current_dataset.r == o.r"
