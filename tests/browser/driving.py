@@ -155,13 +155,18 @@ class User:
                 break
             grid.evaluate("(grid, left) => grid.scrollLeft = left", left)
             self.page.wait_for_timeout(120)
-        title.evaluate("head => head.closest('[role=grid]').scrollLeft = head.offsetLeft - 200")
+        grid.evaluate("(grid, left) => grid.scrollLeft = left - 200", float(self._left(title).removesuffix("px")))
         self.settle()
         return title
 
+    @staticmethod
+    def _left(header):
+        """From its own style: a repaint may have taken it out of the page since it was found."""
+        return header.evaluate("head => head.style.left")
+
     def cell(self, name, row):
         """Of the Transformer. The first row is 0."""
-        left = self.header(name).evaluate("head => head.style.left")
+        left = self._left(self.header(name))
         return self.page.locator(f'.st-key-grid .row[aria-rowindex="{row + 2}"] .cell[style^="left:{left};"]')
 
     def text_ends(self, cell, start, end):
