@@ -1,4 +1,4 @@
-"""Named connections to databases and object stores."""
+"""Named connections to databases and object stores, and the cluster."""
 
 from typing import Any
 
@@ -72,6 +72,24 @@ def card(connection: Connection) -> None:
             try_out(connection.name)
 
 
+def cluster() -> None:
+    own = workspace().cluster
+    st.subheader("Cluster", anchor=False)
+    st.write(f"Jobs run on the Dask cluster at {plain(own.address)}." if own.address else "Jobs run on this machine.")
+    if not workspace().is_administrator:
+        return
+    if own.address:
+        st.button("Run them on this machine", on_click=own.leave)
+        return
+    with st.form("cluster", border=False), st.container(horizontal=True, vertical_alignment="bottom"):
+        address = st.text_input("Address of a Dask scheduler", placeholder="tcp://host:8786", width=360)
+        is_given = st.form_submit_button("Run them there")
+    if is_given:
+        with showing_errors(), st.spinner("Connecting"):
+            own.use(address)
+            st.rerun()
+
+
 def show() -> None:
     with st.container(horizontal=True, vertical_alignment="center"):
         st.title("Connections", anchor=False)
@@ -86,6 +104,8 @@ def show() -> None:
         )
     for connection in connections:
         card(connection)
+    st.divider()
+    cluster()
 
 
 show()

@@ -11,7 +11,7 @@ from typing import Annotated
 import typer
 
 from ..errors import PrepworkError
-from .terminal import Set, option, pairs, progress_bar, warn
+from .terminal import Cluster, Set, option, pairs, progress_bar, warn
 
 
 def apply(
@@ -25,6 +25,7 @@ def apply(
         str | None, option("A .csv, .tsv, .xlsx, .parquet or .jsonl file.", "OUT", "--output", "-o")
     ] = None,
     variables: Set = None,
+    cluster: Cluster = None,
     # Each of these is the read option of its name.
     separator: Annotated[str | None, option("Or tab, space or fixed. Else detected.", "CHAR")] = None,
     encoding: Annotated[str | None, option("Such as cp1252. Else detected.", "NAME")] = None,
@@ -71,7 +72,9 @@ def apply(
     target = Output.model_validate({k: v for k, v in wanted.items() if v}) if is_saved else sys.stdout.buffer
     with progress_bar(shown=bool(is_saved) or not sys.stdout.isatty()) as progress, _spooled(inputs or []) as files:
         steps = _read_recipe(recipe) if recipe else ""
-        result = apply(files, steps, target, others=named, options=options, variables=values, progress=progress)
+        result = apply(
+            files, steps, target, others=named, options=options, variables=values, cluster=cluster, progress=progress
+        )
     warn(result.warnings)
 
 

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from ..wording import counted
-from .terminal import Set, open_workspace, option, pairs, progress_bar, warn
+from .terminal import Cluster, Set, open_workspace, option, pairs, progress_bar, warn
 
 if TYPE_CHECKING:
     from ..workspace.jobs import Job
@@ -18,6 +18,7 @@ def run(
     data: Annotated[Path | None, typer.Option(metavar="DIR", help="Where a flow file's sources are.")] = None,
     out: Annotated[Path | None, typer.Option(metavar="DIR", help="Where to write the results.")] = None,
     variables: Set = None,
+    cluster: Cluster = None,
     accept: Annotated[
         bool, typer.Option("--accept", help="Publish a flow file's outputs whatever has drifted.")
     ] = False,
@@ -29,7 +30,13 @@ def run(
 
         with progress_bar() as progress:
             reports = run_flow_file(
-                target, data, out or ".", variables=pairs(variables, "--set"), accept=accept, progress=progress
+                target,
+                data,
+                out or ".",
+                variables=pairs(variables, "--set"),
+                accept=accept,
+                cluster=cluster,
+                progress=progress,
             )
         for path, report in reports.items():
             warn(report.warnings)
@@ -40,7 +47,7 @@ def run(
     workspace = open_workspace(user)
     with progress_bar() as progress:
         jobs = workspace.jobs.wait(
-            workspace.jobs.submit_named(target, pairs(variables, "--set"), exports=bool(out)), progress
+            workspace.jobs.submit_named(target, pairs(variables, "--set"), exports=bool(out), cluster=cluster), progress
         )
     show_ended(workspace, jobs, out)
 

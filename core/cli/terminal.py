@@ -31,6 +31,7 @@ def pairs(given: list[str] | None, flag: str) -> dict[str, str]:
 
 
 Set = Annotated[list[str] | None, option("A variable's value. Repeatable.", "NAME=VALUE", "--set")]
+Cluster = Annotated[str | None, option("A Dask scheduler to run it on, such as tcp://host:8786.", "ADDRESS")]
 
 
 def warn(warnings: Sequence[str]) -> None:

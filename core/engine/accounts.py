@@ -21,12 +21,13 @@ from ..steps.join import Join
 from ..steps.selectors import selected
 from ..steps.total import Total
 from ..storage.source import Source
-from ..table import CARRIED, CARRY, Finding, Kind, Table
+from ..table import CARRIED, CARRY, Cells, Finding, Kind, Table
+from ..table.sites import site, sums
 from ..table.whence import with_origin
 from .lineage import Batches, Lineage, Stored
 from .loading import Loaded
 from .runs import Run
-from .stepping import apply_entry, messages
+from .stepping import messages
 
 IN, REMOVED, ADDED, OUT = "in", "removed", "added", "out"
 _OWN = f"{CARRY}place"
@@ -52,6 +53,16 @@ class Account(BaseModel):
         return self.steps[-1].figures[OUT] if self.steps else sum(rows for _, rows in self.inputs)
 
 
+@dataclass(frozen=True)
+class _Total:
+    parts: pl.LazyFrame  # the sum of each part of the table
+    like: Cells
+
+    def text(self, found: dict[int, pl.DataFrame]) -> str | None:
+        whole = pl.when(pl.first().count() > 0).then(pl.first().sum())
+        return found[id(self.parts)].select(self.like.at(whole).text()).item()  # type: ignore[no-any-return]
+
+
 @dataclass
 class _Audit:
     """One step's figures: where each is counted, and how to get at its rows."""
@@ -61,7 +72,7 @@ class _Audit:
     counts: dict[str, pl.LazyFrame] = field(default_factory=dict)
     rows: dict[str, Rows] = field(default_factory=dict)
     followed: list[str] = field(default_factory=list)
-    totals: dict[str, pl.LazyFrame] = field(default_factory=dict)
+    totals: dict[str, _Total] = field(default_factory=dict)
 
     def count(self, table: Table, tests: dict[str, pl.Expr]) -> None:
         self.counts |= {name: table.coding.count(test) for name, test in tests.items()}
@@ -107,7 +118,7 @@ class AccountedRun(Run):
         given = table.beside(table.frame.with_row_index(_OWN)) if is_linked else table
         if not step.changes_rows:
             given = _with_gaps_noted(table, step)
-        after, findings = apply_entry(given, entry)
+        after, findings = super()._step(lineage, index, entry, given)
         if is_linked:
             _count_linked(audit, given, after)
         elif (groups := step.grouping()) is not None:
@@ -121,12 +132,14 @@ class AccountedRun(Run):
         audits.append(audit)
         return after, findings
 
-    def _collect(self, sink: pl.LazyFrame, findings: Sequence[Finding]) -> list[str]:
+    def _collect(self, sinks: Sequence[pl.LazyFrame], findings: Sequence[Finding]) -> list[str]:
         audits = [audit for own in self._audits.values() for audit in own]
         probes = [finding.count for finding in findings]
-        probes += [frame for audit in audits for frame in (*audit.counts.values(), *audit.totals.values())]
+        probes += [
+            frame for audit in audits for frame in (*audit.counts.values(), *(t.parts for t in audit.totals.values()))
+        ]
         distinct = {id(frame): frame for frame in probes}
-        found = dict(zip(distinct, pl.collect_all([sink, *distinct.values()])[1:], strict=True))
+        found = dict(zip(distinct, site().fetch([*sinks, *distinct.values()])[len(sinks) :], strict=True))
         done: dict[Lineage, Account] = {}
         for lineage in self._planned:
             upstream = lineage.input.parts if isinstance(lineage.input, Batches) else [lineage.input]
@@ -139,14 +152,14 @@ class AccountedRun(Run):
 
 
 def _settled(audit: _Audit, account: Account, found: dict[int, pl.DataFrame]) -> StepAccount:
-    counts = {name: found[id(frame)].item() for name, frame in audit.counts.items()}
+    counts = {name: sums(found[id(frame)])[0] for name, frame in audit.counts.items()}
     given = account.rows_out
     out, added = counts.pop(OUT, given), counts.pop(ADDED, 0)
     added = max(added, out - given)
     figures = {IN: given, REMOVED: given + added - out, ADDED: added, OUT: out}
     earlier = account.steps[-1].totals if account.steps else {}
     totals = {
-        name: found[id(audit.totals[name])].item() if name in audit.totals else earlier[name] for name in audit.followed
+        name: audit.totals[name].text(found) if name in audit.totals else earlier[name] for name in audit.followed
     }
     figures |= {name: count for name, count in counts.items() if count}
     is_grouping = audit.step.grouping() is not None
@@ -210,7 +223,7 @@ def _follow_totals(audit: _Audit, followed: list[str], before: Table, after: Tab
         if step.changes_rows or name not in followed or before.column(name).id != after.column(name).id:
             scope = Scope(after)
             total = scope.cells(f"SUM({quote_column(name)})")
-            audit.totals[name] = scope.table.frame.select(total.text().first())
+            audit.totals[name] = _Total(scope.table.frame.select(total.expr.first()), total)
 
 
 def _sum_of(step: Step, name: str, after: Table) -> str | None:

@@ -25,7 +25,7 @@ Value = TypeVar("Value")
 
 
 @cache
-def _engine_version() -> str:
+def engine_version() -> str:
     """A hash of the code itself, so that no change to it can meet a result from before."""
     files = sorted(Path(__file__).parents[1].rglob("*.py"))
     return blake2b(b"".join(file.read_bytes() for file in files)).hexdigest() + pl.__version__
@@ -36,7 +36,7 @@ def digest(*parts: object) -> str:
 
 
 def key_of(*parts: object) -> str:
-    return digest(_engine_version(), *parts)
+    return digest(engine_version(), *parts)
 
 
 class DiskCache:

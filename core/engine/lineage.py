@@ -8,7 +8,7 @@ from typing import Literal
 
 from ..errors import PrepworkError
 from ..matching import did_you_mean
-from ..recipes.recipe import SOURCE, Recipe, Types
+from ..recipes.recipe import SOURCE, Entry, Recipe, Types
 from ..steps.branchout import BranchOut
 from ..steps.rule import Rule
 from ..storage.source import Source
@@ -91,6 +91,15 @@ class Lineage:
         step = self.recipe.entries[index].step
         assert isinstance(step, BranchOut)
         return replace(self.before(index), branch=step)
+
+    def placed_steps(self, *, is_main: bool) -> Iterator[tuple[int, Entry, str]]:
+        """Those that run, each with its index and with what messages call it."""
+        where = "" if is_main else f'In "{self.name}": '
+        for index, entry in enumerate(self.recipe.entries):
+            if entry.enabled:
+                yield index, entry, f"{where}Step {index + 1} ({entry.step.verb})"
+        if self.branch:
+            yield len(self.recipe.entries), Entry(self.branch.as_last()), where + self.branch.title
 
     def walk(self) -> Iterator["Lineage | Source | Batches"]:
         """Itself and all that it is made from, each once."""

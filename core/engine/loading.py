@@ -15,6 +15,7 @@ from ..storage.readers.reading import Native, Reading, field
 from ..table import FILE, ROW, SHEET, Booleans, Cells, Context, DataType, Moments, Numbers, Table, Texts
 from ..table.coding import Coded, Coding
 from ..table.inference import Habits
+from ..table.sites import site
 from ..table.types import NUMBER
 from ..wording import listed
 from .encoding import FEWEST_ROWS, Dictionaries, Encoder, code_of, decoded, merged
@@ -153,7 +154,7 @@ def stack(pieces: Sequence[Piece], options: ReadOptions, context: Context, gathe
 def _rows(
     pieces: Sequence[Piece], columns: list[dict[int, Cells]], gather: Gather
 ) -> tuple[pl.LazyFrame, Dictionaries]:
-    is_few = len(pieces) <= _FEW_PIECES
+    is_few = len(pieces) <= _FEW_PIECES and site().is_here
     coded = {field(i): found for i, given in enumerate(columns) if is_few and (found := _coded(pieces, given))}
 
     def aligned(place: int, piece: Piece) -> pl.LazyFrame:

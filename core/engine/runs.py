@@ -21,12 +21,13 @@ from ..storage.outputs import Output
 from ..storage.places import File
 from ..storage.source import Source
 from ..table import Finding, Others, Table, Texts
+from ..table.sites import site
 from ..table.stacking import by_name, stack
 from ..wording import counted
 from .lineage import Batches, Lineage, Stored
 from .loading import Loaded
 from .staging import Staging
-from .stepping import apply_entry, blaming, collect_with, context_for, doubt_about, messages, stacked
+from .stepping import apply_entry, blaming, context_for, doubt_about, messages, stacked
 
 Progress = Callable[[float, str], None]
 
@@ -83,18 +84,24 @@ class Run:
 
     def write(self, output: Output, connections: Connections) -> Report:
         """The caller has checked that the output is no source."""
-        if output.path and output.format in ("csv", "tsv", "spreadsheet.csv"):
-            with outputs.drafting(output, connections) as draft:
+        if output.is_csv:
+            with outputs.drafting(output.path, output.connection_in(connections)) as draft:
                 report = self._sink(lambda table: writers.csv_sink(table, draft, output.format))
-            outputs.publish_rejects(self.rejects(), [output], connections)
+            outputs.publish_rejects(self.rejects(), [output], connections, self._writer)
             return report
         with self.stored() as (table, report):
             return self.publish(table, report, output, connections)
 
     def publish(self, stored: Table, report: Report, output: Output, connections: Connections) -> Report:
-        outputs.publish_rejects(self.rejects(), [output], connections)
-        notes = outputs.publish(stored, [output], connections, lambda _, rows: self._written(rows, report.rows_out))
+        outputs.publish_rejects(self.rejects(), [output], connections, self._writer)
+        notes = outputs.publish(
+            stored, [output], connections, self._writer, lambda _, rows: self._written(rows, report.rows_out)
+        )
         return replace(report, warnings=report.warnings + notes)
+
+    @property
+    def _writer(self) -> outputs.Writer:
+        return outputs.writing
 
     def rejects(self) -> Table | None:
         """The rows that rules set aside, each with the reason; None if no rule does so."""
@@ -139,15 +146,12 @@ class Run:
     def _plan(self, lineage: Lineage) -> Table:
         context = replace(self.context, others=_Planned(self, lineage), variables=lineage.variables)
         table = replace(self._input(lineage), context=context)
-        where, entries = "" if lineage is self.lineage else f'In "{lineage.name}": ', lineage.recipe.entries
-        for index, entry in enumerate([*entries, *([Entry(lineage.branch.as_last())] if lineage.branch else [])]):
-            if not entry.enabled:
-                continue
+        entries = lineage.recipe.entries
+        for index, entry, place in lineage.placed_steps(is_main=lineage is self.lineage):
             self.progress(0.4 + 0.1 * index / max(len(entries), 1), f"Preparing step {index + 1}")
             with blaming(index, entry):
                 table, findings = self._step(lineage, index, entry, table)
-            place = f"Step {index + 1} ({entry.step.verb})" if index < len(entries) else entry.step.title
-            self._findings += [_placed(finding, where + place) for finding in findings]
+            self._findings += [_placed(finding, place) for finding in findings]
             known = {id(column.cells.known) for column in self._untyped}
             new = (column for column in table.untyped().items() if id(column[1].known) not in known)
             self._untyped += [_Untyped(lineage.id, entry.id, *column) for column in new if index < len(entries)]
@@ -175,16 +179,19 @@ class Run:
         return replace(writers.read_table(batch.path), source_rows=batch.rows)
 
     def _load(self, source: Source) -> Loaded:
+        loaded = self._read(source)
+        self._rows_in += loaded.rows
+        self._notes += loaded.notes
+        return loaded
+
+    def _read(self, source: Source) -> Loaded:
         places = {file.location: place for place, file in enumerate(source.files)}
 
         def reading(file: File, rows: int) -> None:
             so_far = f": {counted(rows, 'row')}" if rows else ""
             self.progress(0.02 + 0.38 * places[file.location] / len(source.files), f"Reading {file.name}{so_far}")
 
-        loaded = self.staging.load(source, self.context, reading)
-        self._rows_in += loaded.rows
-        self._notes += loaded.notes
-        return loaded
+        return self.staging.load(source, self.context, reading)
 
     def _sink(self, sink: Callable[[Table], pl.LazyFrame]) -> Report:
         rows_out = 0
@@ -195,19 +202,27 @@ class Run:
             self._written(rows_out, self._rows_in)
             return batch
 
-        if stops := [finding for finding in self._findings if finding.kind == "stop"]:
-            self.progress(0.5, "Checking the rules")
-            if broken := messages(stops, pl.collect_all(finding.count for finding in stops)):
-                raise PrepworkError("\n".join(broken))
-        self.progress(0.5, f"Applying the recipe to {counted(self._rows_in, 'row')}")
+        self._begin()
         counting = self.table.frame.map_batches(
             count, streamable=True, projection_pushdown=True, validate_output_schema=False
         )
-        warnings = self._collect(sink(self.table.beside(counting)), [f for f in self._findings if f.kind != "stop"])
-        return Report(self._rows_in, rows_out, list(dict.fromkeys([*self._notes, *self._doubts(), *warnings])))
+        warnings = self._warnings(sink(self.table.beside(counting)))
+        return Report(self._rows_in, rows_out, warnings)
 
-    def _collect(self, sink: pl.LazyFrame, findings: Sequence[Finding]) -> list[str]:
-        return collect_with(sink, findings)[1]
+    def _begin(self) -> None:
+        if stops := [finding for finding in self._findings if finding.kind == "stop"]:
+            self.progress(0.5, "Checking the rules")
+            if broken := messages(stops, site().fetch([finding.count for finding in stops])):
+                raise PrepworkError("\n".join(broken))
+        self.progress(0.5, f"Applying the recipe to {counted(self._rows_in, 'row')}")
+
+    def _warnings(self, *sinks: pl.LazyFrame) -> list[str]:
+        """They are counted in one pass with these."""
+        found = self._collect(sinks, [finding for finding in self._findings if finding.kind != "stop"])
+        return list(dict.fromkeys([*self._notes, *self._doubts(), *found]))
+
+    def _collect(self, sinks: Sequence[pl.LazyFrame], findings: Sequence[Finding]) -> list[str]:
+        return messages(findings, site().fetch([*sinks, *(finding.count for finding in findings)])[len(sinks) :])
 
     def _written(self, rows: int, of: int) -> None:
         self.progress(0.5 + 0.4 * min(rows / max(of, 1), 1), f"{counted(rows, 'row')} written")

@@ -34,8 +34,7 @@ def collect_with(frame: pl.LazyFrame, findings: Sequence[Finding]) -> tuple[pl.D
 
 
 def messages(findings: Sequence[Finding], counts: Sequence[pl.DataFrame]) -> list[str]:
-    found = (finding.message(count.item()) for finding, count in zip(findings, counts, strict=True) if count.item())
-    return list(dict.fromkeys(found))
+    return list(dict.fromkeys(filter(None, map(Finding.said, findings, counts))))
 
 
 def doubt_about(name: str, cells: Texts) -> str | None:

@@ -9,6 +9,7 @@ from ..matching import near_names
 from ..table import ROW, Column, DataType, Kind, Moments, Table, Texts
 from ..table.coding import Coding
 from ..table.inference import Habits, infer
+from ..table.sites import fetch, total
 from ..table.tally import VALUE, Tally, copied, thinned
 from ..wording import counted, listed
 from .quality import Quality
@@ -54,11 +55,8 @@ def signs(table: Table, rows: int, before: Signs | None = None, known: Signs | N
         if name in table.names and own.type == table.cells(name).type.words == old.get(name, own).type:
             found[name] = own
     wanted = [column for column in table.columns if column.name not in found]
-    spread = (
-        table.among(thinned(table.frame, rows // _SPREAD + 1))
-        .frame.select(copied(column.cells.text()).alias(column.id) for column in wanted)
-        .collect()
-    )
+    some_rows = table.among(thinned(table.frame, rows // _SPREAD + 1)).frame
+    spread = fetch(some_rows.select(copied(column.cells.text()).alias(column.id) for column in wanted))
     for column in wanted:
         some = spread[column.id].drop_nulls()
         may_be_key = keys_left > 0 and len(some) == spread.height == some.n_unique() > 20
@@ -75,7 +73,7 @@ def _column_signs(
     was = DataType.named(old.type) if old and isinstance(column.cells, Texts) else type
     found = ColumnSigns(type=type.words, missing=0, mismatched=0, unfit=0)
     if type.kind is was.kind is Kind.TEXT or not isinstance(column.cells, Texts):
-        found.missing = rows - table.coding.weighted(column.cells.expr).select(pl.sum("times")).collect().item()
+        found.missing = rows - total(table.coding.weighted(column.cells.expr).select(pl.sum("times")))
     else:
         filled, fitting, still = column.cells.known.tally.count(type.fits(VALUE), was.fits(VALUE))
         found.missing, found.mismatched, found.unfit = rows - filled, filled - fitting, filled - still
@@ -85,16 +83,18 @@ def _column_signs(
     if type.kind.family in (Kind.NUMBER, Kind.DATETIME):
         found.sizes = _sizes(some, type)
     elif some.n_unique() <= 4 * _MOST_CATEGORIES:
-        counts = (
-            table.coding.weighted(text).group_by(VALUE).sum().sort("times", VALUE, descending=[True, False]).collect()
-        )
-        found.categories = {text[:200]: rows for text, rows in counts.head(4 * _MOST_CATEGORIES).iter_rows()}
+        counts = fetch(table.coding.weighted(text).group_by(VALUE).sum(), _commonest)
+        found.categories = {text[:200]: rows for text, rows in counts.iter_rows()}
     if type.kind is Kind.TEXT and len(some) > 20 and (lengths := some.str.len_chars()).n_unique() == 1:
         found.length = lengths[0]
-    found.is_unique = (
-        may_be_key and table.coding.narrowed(text).select(text.hash()).collect().to_series().n_unique() == rows
-    )
+    if may_be_key:
+        hashes = table.coding.narrowed(text).select(text.hash())
+        found.is_unique = fetch(hashes, lambda all: all.select(pl.first().n_unique())).item() == rows
     return found
+
+
+def _commonest(counts: pl.LazyFrame) -> pl.LazyFrame:
+    return counts.group_by(VALUE).sum().sort("times", VALUE, descending=[True, False]).head(4 * _MOST_CATEGORIES)
 
 
 def _sizes(some: pl.Series, type: DataType) -> tuple[float, float, float] | None:

@@ -16,7 +16,7 @@ def flagged(findings: Sequence[Finding], warning: str) -> View:
     """The first of them, as they were when the step met them."""
     showable = [finding for finding in findings if finding.rows]
     for finding, count in zip(showable, pl.collect_all(finding.count for finding in showable), strict=True):
-        if finding.rows and count.item() and finding.message(count.item()) == warning:
+        if finding.rows and finding.said(count) == warning:
             rows = finding.rows()
             return View(rows.with_rows(rows.frame.head(MOST_ROWS)))
     raise PrepworkError("These rows cannot be shown: the data has changed since, or the warning is about no rows.")

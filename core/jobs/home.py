@@ -71,6 +71,15 @@ class Home:
         return Connections(self.root / "connections.toml")
 
     @property
+    def cluster_file(self) -> Path:
+        return self.root / "cluster.txt"
+
+    @property
+    def cluster(self) -> str | None:
+        """The address of the scheduler on which jobs run, if not on this machine."""
+        return self.cluster_file.read_text(encoding="utf-8").strip() or None if self.cluster_file.exists() else None
+
+    @property
     def retention(self) -> Path:
         return self.root / "retention.json"
 

@@ -13,10 +13,10 @@ from sqlmodel import Session
 from ..catalog.catalog import Catalog, fetch
 from ..catalog.rights import require
 from ..catalog.tables import Batch, Branch, Dataset, Job, Role, Status
-from ..engine.accounts import AccountedRun
 from ..engine.audit import audit, identities
 from ..engine.cache import digest
 from ..engine.lineage import Batches, Lineage, Stored
+from ..engine.machine import Machine
 from ..engine.runs import Progress
 from ..engine.staging import Staging
 from ..errors import PrepworkError
@@ -79,8 +79,11 @@ class _Pending(BaseModel):
 
 
 class Publication:
-    def __init__(self, home: Home, catalog: Catalog, staging: Staging, job: Job, progress: Progress) -> None:
+    def __init__(
+        self, home: Home, catalog: Catalog, staging: Staging, machine: Machine, job: Job, progress: Progress
+    ) -> None:
         self._home, self._catalog, self._staging, self._job, self._progress = home, catalog, staging, job, progress
+        self._machine = machine
         self._is_edit, self._pending = "versions" in job.orders, home.job(job.id) / "pending.json"
         with catalog.writing() as session:
             self._branch = branch = fetch(session, Branch, job.branch_id)
@@ -110,7 +113,7 @@ class Publication:
         if inputs == self._branch.inputs and not self._is_edit:
             return UNCHANGED
         read = identities(self._lineage)
-        run = AccountedRun(self._lineage, self._staging, self._progress, self._job.created_by)
+        run = self._machine.accounted_run(self._lineage, self._staging, self._progress, self._job.created_by)
         rows = self._home.job(self._job.id) / f"{uuid4().hex}.parquet"  # the worker clears this folder
         rows.parent.mkdir(parents=True, exist_ok=True)
         with replacing(rows) as draft:
@@ -124,7 +127,7 @@ class Publication:
             source_version=self._source_version(inputs),
             file=rows.name,
             rows=report.rows_out,
-            content=writers.content_hash(table),
+            content=self._machine.call(writers.stored_hash, rows),
             origins=self._origins(inputs),
             columns=column_types(table),
             imported={path: moment.isoformat() for path, moment in run.context.imported.items()},
@@ -232,7 +235,7 @@ class Publication:
 
     def _content(self, root: Source | Batches) -> str:
         if isinstance(root, Source):
-            return self._staging.content(root)
+            return self._machine.call(self._staging.content, root)
         return digest([part.content for part in root.parts if isinstance(part, Stored)])
 
     def _source_version(self, inputs: dict[str, str]) -> str:

@@ -35,13 +35,11 @@ class Results:
             raise PrepworkError(f"This job's result is no longer in {self.folder}. Run the job again.")
         return writers.read_table(self.rows, self.values)
 
-    def write_profile(self, rows: int, progress: Callable[[float], None]) -> list[Quality]:
+    def write_profile(self, rows: int) -> list[Quality]:
         table = self.table()
         columns = quality(table)
-        profiles: list[object] = []
-        for column, counts in zip(table.columns, columns, strict=True):
-            progress(len(profiles) / len(table.columns))
-            profiles.append([asdict(counts), asdict(bars(table, column, rows).distribution)])
+        spreads = (bars(table, column, rows).distribution for column in table.columns)
+        profiles = [[asdict(counts), asdict(spread)] for counts, spread in zip(columns, spreads, strict=True)]
         with replacing(self.folder / "profile.json") as draft:
             draft.write_text(json.dumps(profiles), encoding="utf-8")
         return columns

@@ -2,8 +2,8 @@
 
 from ..catalog.catalog import Catalog, fetch
 from ..catalog.tables import Dataset, Job, Status
-from ..engine.accounts import AccountedRun
 from ..engine.audit import audit, identities
+from ..engine.machine import Machine
 from ..engine.runs import Progress
 from ..engine.staging import Staging
 from ..storage import outputs, writers
@@ -19,8 +19,11 @@ from .retention import prune
 
 
 class Running:
-    def __init__(self, home: Home, catalog: Catalog, staging: Staging, job: Job, progress: Progress) -> None:
+    def __init__(
+        self, home: Home, catalog: Catalog, staging: Staging, machine: Machine, job: Job, progress: Progress
+    ) -> None:
         self._home, self._catalog, self._staging, self._job, self._progress = home, catalog, staging, job, progress
+        self._machine = machine
         self._results, self._versions = Results(home.job(job.id)), job.orders["versions"]
         with catalog.writing() as session, reading_for(session, home, job, self._versions) as lineages:
             self._lineage = lineage = lineages.of(job.dataset_id)
@@ -36,11 +39,7 @@ class Running:
         """The result is made durable first. Then one transaction makes it visible."""
         if not reviews.is_accepted(self._job) and not self._compute():
             return
-        connections, rejects = self._home.connections, self._results.rejects
-        for output in self._outputs:  # a link may have been made meanwhile
-            outputs.check_bounds(output, self._home.fence)
-        notes = outputs.publish(self._results.table(), self._outputs, connections, self._publishing, self._published)
-        outputs.publish_rejects(rejects.table() if rejects.rows.exists() else None, self._outputs, connections)
+        notes = self._publish() if self._outputs else []
         with self._catalog.writing() as session:
             if job := queue.running(session, self._job.id):
                 job.warnings = [*job.warnings, *notes]
@@ -48,27 +47,34 @@ class Running:
                 queue.end(job, Status.DONE, "Done")
         prune(self._home, self._catalog, self._job.dataset_id)
 
+    def _publish(self) -> list[str]:
+        rejects, how = self._results.rejects, (self._outputs, self._home.connections, self._machine.writer)
+        for output in self._outputs:  # a link may have been made meanwhile
+            outputs.check_bounds(output, self._home.fence)
+        notes = outputs.publish(self._results.table(), *how, self._publishing, self._published)
+        outputs.publish_rejects(rejects.table() if rejects.rows.exists() else None, *how)
+        return notes
+
     def _compute(self) -> bool:
         """Returns whether it may be published."""
         read, results = identities(self._lineage), self._results
-        run = AccountedRun(self._lineage, self._staging, self._progress, self._job.created_by)
+        run = self._machine.accounted_run(self._lineage, self._staging, self._progress, self._job.created_by)
         results.folder.mkdir(parents=True, exist_ok=True)
         with replacing(results.rows) as draft:
             report = run.store(draft, results.values)
         if rejects := run.rejects():
             results.rejects.folder.mkdir(exist_ok=True)
             with replacing(results.rejects.rows) as draft:
-                writers.table_sink(rejects, draft).collect()
-        columns = results.write_profile(
-            report.rows_out, lambda share: self._progress(0.9 + 0.03 * share, "Profiling the result")
-        )
+                self._machine.store(rejects, draft)
+        self._progress(0.9, "Profiling the result")
+        columns = self._machine.call(results.write_profile, report.rows_out)
         self._progress(0.93, "Comparing with the last run")
         exports = bool(self._job.orders.get("exports"))
         appends = any(output.mode == "append" for output in self._outputs)
         with self._catalog.reading() as session:
             last = reviews.last_audit(session, self._home, self._job)
         found = audit(run, read, report, columns, last, replaces=exports or any(o.replaces for o in self._outputs))
-        found.content = writers.content_hash(results.table()) if appends else ""
+        found.content = self._machine.call(writers.stored_hash, results.rows, results.values) if appends else ""
         with self._catalog.writing() as session:
             if not (job := queue.running(session, self._job.id)):
                 return False

@@ -4,13 +4,14 @@ import os
 import signal
 import sys
 import time
-from contextlib import suppress
+from contextlib import AbstractContextManager, suppress
 from dataclasses import replace
 from threading import Lock, Thread
 
 from ..catalog.catalog import Catalog, fetch
 from ..catalog.tables import Dataset, Job, Status, Task
 from ..engine.lineage import Sampling
+from ..engine.machine import Machine, machine_at
 from ..engine.samples import Samples
 from ..engine.staging import Staging
 from ..errors import CatalogError, explain
@@ -53,10 +54,19 @@ class Performance:
                 queue.end(job, status, message)
 
     def _run(self) -> None:
-        Running(self._home, self._catalog, self._staging, self._job, self._progress).run()
+        with self._machine() as machine:
+            Running(self._home, self._catalog, self._staging, machine, self._job, self._progress).run()
 
     def _publish(self) -> str:
-        return Publication(self._home, self._catalog, self._staging, self._job, self._progress).publish()
+        with self._machine() as machine:
+            return Publication(self._home, self._catalog, self._staging, machine, self._job, self._progress).publish()
+
+    def _machine(self) -> AbstractContextManager[Machine]:
+        if cluster := self._job.orders.get("cluster") or self._home.cluster:
+            with self._catalog.writing() as session:
+                job = fetch(session, Job, self._job.id)
+                job.orders, job.message = job.orders | {"cluster": cluster}, "Reaching the cluster"
+        return machine_at(cluster)
 
     def _read(self) -> None:
         with self._catalog.reading() as session:

@@ -65,7 +65,7 @@ class Worker:
 
     def _do_one_job(self) -> None:
         """The process is started ahead, so that a job does not wait for Python's imports."""
-        command = [sys.executable, "-P", "-m", "core.jobs.tasks", str(self._home.root)]
+        command = [sys.executable, "-P", "-m", "prepwork.core.jobs.tasks", str(self._home.root)]
         environment = os.environ | {"PYTHONPATH": str(Path(__file__).parents[2])}
         with subprocess.Popen(command, env=environment, stdin=subprocess.PIPE, bufsize=0) as process:
             try:

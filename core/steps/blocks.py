@@ -8,6 +8,7 @@ from ..errors import PrepworkError
 from ..formulas import Scope
 from ..matching import distinct_names, free_name
 from ..table import FILE, ROW, SHEET, Cells, Table, Texts
+from ..table.sites import fetch
 from ..wording import counted, listed
 from .parameters import Formula, Name
 from .step import Locality, Step, WholeTable
@@ -45,9 +46,9 @@ class Blocks(Step):
     def apply(self, table: Table) -> Table:
         texts, top = [table.text(name) for name in table.names], 2 if self.label == "above" else 1
         table, rows = self._numbered(table)
-        heads = rows.filter(_BLOCK > 0, top > _PLACE).select(_BLOCK, _PLACE, *texts).collect()
+        heads = fetch(rows.filter(_BLOCK > 0, top > _PLACE).select(_BLOCK, _PLACE, *texts))
         # The first table's header may have become the column names already.
-        headers = {0: table.names} if rows.filter(_BLOCK == 0).head(1).collect().height else {}
+        headers = {0: table.names} if fetch(rows.filter(_BLOCK == 0).head(1)).height else {}
         labels = {0: table.names[0] if self.label == "corner" else None}
         for block, place, *cells in heads.iter_rows():
             labels.setdefault(block, next(filter(None, cells), None) if self.label == "above" else cells[0])
@@ -67,7 +68,7 @@ class Blocks(Step):
             new = {free_name(self.as_, new): label} | new
         result = body.rebuild(new)
         sizes = rows.group_by(_BLOCK).agg(pl.len(), pl.col(ROW).first()).filter(_BLOCK > 0, pl.col("len") <= top)
-        if bare := sorted(sizes.collect()[ROW].drop_nulls()):
+        if bare := sorted(fetch(sizes)[ROW].drop_nulls()):
             result = result.note(f"a table has a header and no rows, and is left out: at row {listed(bare)}.")
         if gappy := [name for name in new if 0 < sum(name in names for names in layouts) < len(layouts)]:
             result = result.note(f"not all of the {counted(len(headers), 'table')} have {listed(gappy)}.")

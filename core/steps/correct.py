@@ -34,11 +34,19 @@ class Correct(Step):
     def apply(self, table: Table) -> Table:
         scope, cells = Scope(table), table.cells(self.col)
         here = scope.condition(self.row) & (cells.text().fill_null("") == pl.lit(self.from_))
-        table = scope.table.warn(here & (here.sum() > 1), lambda rows: f"{counted(rows, 'row')} fit, and all changed.")
-        if not table.context.others.is_sample:
-            unmet = Finding(table.frame.select(here.sum() == 0), lambda _: "no cell fits any more, so none changed.")
-            table = replace(table, findings=(*table.findings, unmet))
+        fitting, fewest = scope.table, 0 if table.context.others.is_sample else 1
+        not_one = Finding(
+            fitting.coding.count(here),
+            _not_one,
+            lambda: fitting.filter(here),
+            is_due=lambda rows: not fewest <= rows <= 1,
+        )
+        table = replace(fitting, findings=(*fitting.findings, not_one))
         new = Texts.of(self.to) if self.to else Missing()
         if isinstance(cells, Texts) and cells.type != TEXT:  # one cell must not change how the others are read
             return table.overwrite({self.col: Texts(pl.when(here).then(new.expr).otherwise(cells.expr), cells.type)})
         return table.overwrite({self.col: either(here, new, cells)})
+
+
+def _not_one(rows: int) -> str:
+    return f"{counted(rows, 'row')} fit, and all changed." if rows else "no cell fits any more, so none changed."

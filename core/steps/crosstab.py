@@ -10,6 +10,7 @@ from .branchout import BranchOut
 from .parameters import Columns, Measure
 from .pivot import Pivot
 from .selectors import selected
+from .step import Locality, RowByRow, WholeTable
 
 
 class Crosstab(BranchOut):
@@ -30,6 +31,9 @@ class Crosstab(BranchOut):
     def summary(self) -> str:
         by = listed([*self.group, *self.col])
         return f"Crosstab of {listed(self.value)}{f' by {by}' if by else ''} to {self.to} ({self.mode})"
+
+    def locality(self) -> Locality:
+        return WholeTable() if self._is_last else RowByRow()
 
     def grouping(self) -> Columns | None:
         return self.group if self._is_last else None

@@ -27,7 +27,7 @@ class Deduplicate(Step):
         return f"Keep the first row for each {listed(self.col)}" if self.col else "Remove duplicate rows"
 
     def locality(self) -> Locality:
-        return ByKey(self.col or (Like("*"),))
+        return ByKey(self.col or (Like("*"),), as_written=True)
 
     def apply(self, table: Table) -> Table:
         # The stored cells: where formats were blended, the same text may hold two values.

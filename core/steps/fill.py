@@ -5,6 +5,7 @@ import polars as pl
 from pydantic import Field
 
 from ..table import FILE, SHEET, Cells, Table, Texts, blend
+from ..table.sites import fetch
 from ..wording import counted, listed
 from .clauses import scope_of, within
 from .parameters import Columns, Order
@@ -54,10 +55,13 @@ class Fill(Step):
             for name in rest:
                 filled[name] = nearest = scope.keep(blend([table.cells(name), nearest], pl.coalesce))
             return scope.table.overwrite(filled)
-        # A row that a step added has no source, and belongs with the rows around it.
-        source = scope.keep(Texts(pl.concat_str(FILE, pl.col(SHEET).fill_null("")).forward_fill().backward_fill())).expr
+        source = pl.concat_str(FILE, pl.col(SHEET).fill_null(""))
+        two_sources = table.frame.select(source).drop_nulls().unique().head(2)
+        if bounded := not self.across_sources and len(fetch(two_sources).unique()) > 1:
+            # A row that a step added has no source, and belongs with the rows around it in its group.
+            source = source.forward_fill().backward_fill()
+            source = scope.keep(Texts(scope.by_groups(source.over(scope.group)) if scope.group else source)).expr
         fill, order = pl.Expr.forward_fill if self.direction == "down" else pl.Expr.backward_fill, scope.position
-        bounded = not self.across_sources and scope.table.frame.select(source.n_unique()).collect().item() > 1
         for name in names:
             cells = table.cells(name)
             free = fill(cells.expr)

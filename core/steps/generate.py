@@ -7,6 +7,7 @@ from pydantic import Field
 from ..errors import PrepworkError
 from ..formulas import Scope
 from ..table import Table, without_origin
+from ..table.sites import fetch
 from ..wording import counted
 from .parameters import Name, Value
 from .ranges import Spacing, Unit, as_bound, counted_out, every
@@ -47,7 +48,7 @@ class Generate(Step):
         steps = spacing.steps(scope, start, end)
         table = scope.table
         if self.alone:
-            if table.frame.select(pl.struct(a=start.expr, b=end.expr).n_unique()).collect().item() > 1:
+            if fetch(table.frame.select(pl.struct(a=start.expr, b=end.expr).n_unique())).item() > 1:
                 raise PrepworkError("alone, it needs the same bounds in every row. Use MIN and MAX, or values.")
             first = without_origin(table.frame.head(1))
             table = replace(table, frame=first)

@@ -8,6 +8,7 @@ from ..errors import PrepworkError
 from ..matching import distinct_names
 from ..table import ROW, Table, Texts
 from ..table.headings import joined
+from ..table.sites import fetch
 from .step import Locality, Step, WholeTable
 
 
@@ -39,9 +40,9 @@ class Header(Step):
     def apply(self, table: Table) -> Table:
         numbered, index = table.frame.with_row_index(), pl.col("index")
         candidates = numbered.filter(pl.col(ROW) == self.sourcerownumber) if self.sourcerownumber else numbered
-        start = next(iter(candidates.select(index).head(1).collect()["index"]), None)
+        start = next(iter(fetch(candidates.select(index).head(1))["index"]), None)
         texts = [table.text(name) for name in table.names]
-        header = table.frame.slice(start or 0, self.rows).select(t.alias(str(i)) for i, t in enumerate(texts)).collect()
+        header = fetch(table.frame.slice(start or 0, self.rows).select(t.alias(str(i)) for i, t in enumerate(texts)))
         if start is not None and header.height < self.rows:
             raise PrepworkError(f"the header is to have {self.rows} rows, and only {header.height} are there.")
         if start is None:

@@ -8,6 +8,7 @@ from pydantic import Field
 from ..errors import IncompleteError, PrepworkError
 from ..formulas import Scope
 from ..table import FILE, ORIGIN, ROW, SHEET, Cells, Context, Moments, Numbers, Table, Texts
+from ..table.sites import fetch
 from ..table.types import TEXT
 from ..wording import listed
 from .parameters import Dataset
@@ -60,7 +61,7 @@ class Metadata(Step):
         table = scope.table
         if self.with_:
             table, other = table.adopt(table.context.others.whole(self.with_))
-            row = other.frame.drop(*ORIGIN).head(2).collect()
+            row = fetch(other.frame.drop(*ORIGIN).head(2))
             if row.height != 1:
                 raise PrepworkError(f'"{self.with_}" must have one row, and it has {"more" if row.height else "none"}.')
             new += [(column.name, column.cells.at(pl.lit(row[column.id]).first())) for column in other.columns]

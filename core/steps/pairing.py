@@ -14,6 +14,7 @@ from ..table import CARRIED, ORIGIN, Cells, Column, Kind, Numbers, Table, Texts
 from ..table.blending import comparable_values, shared_kind
 from ..table.coding import Coded
 from ..table.groups import is_large
+from ..table.sites import fetch, height, total
 from ..table.tally import thinned
 from ..table.texts import Evidence
 from .joining import CONTAINS, CURRENT, Condition, Keyed, Of, check_side, column_of
@@ -26,10 +27,6 @@ MOST_GROWTH = 10  # of both sides together, where that is more
 _COMPARE = {"==": operator.eq, "<": operator.lt, "<=": operator.le, ">": operator.gt, ">=": operator.ge}
 _ROWS_TRIED = 3000
 _BYTES_PER_CELL = 30
-
-
-def _height(frame: pl.LazyFrame) -> int:
-    return int(frame.select(pl.len()).collect().item())
 
 
 def _limitless(frame: pl.LazyFrame, bound: pl.Expr, *, upper: bool) -> pl.Expr:
@@ -62,7 +59,7 @@ class Pairing:
             raise PrepworkError(f"{unknown.pop()} is no end of a range here, so it cannot be open.")
         if step.fuzzy and [condition.sign for condition in step.conditions[:1]] != ["=="]:
             raise PrepworkError("a fuzzy match needs a first condition with ==.")
-        sides = [self._keyed(number, condition) for number, condition in enumerate(step.conditions)]
+        self.sides = sides = [self._keyed(number, condition) for number, condition in enumerate(step.conditions)]
         self._ours = self.table.carrying({ours.meta.output_name(): ours for ours, _ in sides})
         self.right = self.other.frame.with_columns(theirs for _, theirs in sides).with_row_index(RIGHT).drop(*ORIGIN)
 
@@ -109,7 +106,7 @@ class Pairing:
 
     def _find_near(self, ours: pl.Expr, theirs: pl.Expr, *, contained: bool) -> None:
         def distinct(table: Table, text: pl.Expr) -> pl.Series:
-            return table.frame.select(text).drop_nulls().unique().collect()["near"].sort()
+            return fetch(table.frame.select(text).drop_nulls().unique(), pl.LazyFrame.unique)["near"].sort()
 
         if self._near:
             raise PrepworkError("only one condition can be fuzzy, or look for a contained text.")
@@ -124,7 +121,7 @@ class Pairing:
     def keep_within(self, most_rows: int) -> bool:
         """For a sample: only the first rows on the left, if the result would pass `most_rows`, and only the rows on the
         right that they match. Returns whether any on the left were left out."""
-        rows = _height(self.left)
+        rows = height(self.left)
         if self.keys and not self.by_pairs:
             counts = self._matching(self.right).group_by(self.keys).len("pairs")
             counted = self.left.select(self.keys).join(counts, on=self.keys, how="left", maintain_order="left")
@@ -150,11 +147,11 @@ class Pairing:
 
     def estimated_pairs(self) -> int:
         """From a spread of each side's rows, since finding all pairs of a wide range could exhaust the memory."""
-        ours, theirs = _height(self.left), _height(self.right)
+        ours, theirs = height(self.left), height(self.right)
         if not self.keys and not self.by_pairs:
             return ours * theirs
         a, b = ours // _ROWS_TRIED + 1, theirs // _ROWS_TRIED + 1
-        return a * b * _height(self._pairs(thinned(self.left, a), thinned(self.right, b)))
+        return a * b * height(self._pairs(thinned(self.left, a), thinned(self.right, b)))
 
     def pairs(self) -> pl.LazyFrame:
         """The row numbers of every match. With a range, Polars sorts both sides and builds no cross product."""
@@ -187,10 +184,10 @@ class Pairing:
         """Exact only where it matters."""
         if not self.keys:
             return self.estimated_pairs()
-        commonest = self.right.select(self.keys).drop_nulls().group_by(self.keys).len().select(pl.max("len")).collect()
-        if (pairs := (commonest.item() or 0) * self.table.source_rows) <= most:
+        commonest = fetch(self.right.select(self.keys).drop_nulls().group_by(self.keys).len().select(pl.max("len")))
+        if (pairs := (commonest.max().item() or 0) * self.table.source_rows) <= most:
             return pairs
-        return int(self.matches_per_row().select(pl.col("matches").cast(pl.Int64).sum()).collect().item())
+        return total(self.matches_per_row().select(pl.col("matches").cast(pl.Int64).sum()))
 
     def left_joined(self) -> Table:
         """Every row on the left, with each of its matches in their order. RIGHT is missing where it has none."""

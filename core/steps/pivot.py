@@ -8,6 +8,7 @@ from pydantic import Field
 from ..errors import PrepworkError
 from ..formulas import GroupScope
 from ..table import Cells, Kind, Table, Texts, without_origin
+from ..table.sites import fetch, site
 from ..table.table import MOST_COLUMNS
 from ..wording import counted, listed
 from .aggregate import Aggregate
@@ -61,28 +62,29 @@ class Pivot(Step):
             raise PrepworkError(f'"{both.pop()}" cannot make both the rows and the columns.')
         long, values = self._aggregated(table, [*group, *across])
         slot = pl.col("index").first().over(long.keys(across))
-        frame = long.frame.with_row_index().with_columns(label=_label(long, across), slot=slot).collect()
-        labels = dict(frame.select("slot", "label").unique("slot", keep="first", maintain_order=True).iter_rows())
+        frame = site().kept(long.frame.with_row_index().with_columns(label=_label(long, across), slot=slot))
+        labels = dict(
+            fetch(frame.select("slot", "label").unique("slot", keep="first", maintain_order=True)).iter_rows()
+        )
         if len(labels) * len(values) > MOST_COLUMNS:
             raise PrepworkError(
                 f"{listed(across)} has {len(labels):,} values, and a table holds {MOST_COLUMNS:,} columns."
             )
         nothing, of_nothing = self._aggregated(table.with_rows(table.frame.head(0)), [])
-        empties = nothing.frame.select(cells.expr.alias(str(i)) for i, cells in enumerate(of_nothing)).collect()
+        empties = fetch(nothing.frame.select(cells.expr.alias(str(i)) for i, cells in enumerate(of_nothing)))
         exprs = [pl.col(long.column(name).id).first() for name in group]
+        dtypes = [frame.select(cells.expr).collect_schema().dtypes()[0] for cells in values]
         new: list[tuple[str, Cells]] = []
         for slot_number, text in labels.items():
             here = pl.col("slot") == slot_number
-            for prefix, cells, empty in zip(self._prefixes(), values, empties, strict=True):
+            for prefix, cells, empty, dtype in zip(self._prefixes(), values, empties, dtypes, strict=True):
                 found = cells.expr.filter(here).first()
                 if empty[0] is not None:
-                    found = (
-                        pl.when(here.any()).then(found).otherwise(pl.lit(empty[0], frame.select(cells.expr).dtypes[0]))
-                    )
+                    found = pl.when(here.any()).then(found).otherwise(pl.lit(empty[0], dtype))
                 exprs.append(found.alias(f"p{len(new)}"))
                 new.append((f"{prefix}_{text}", _apart(cells).at(pl.col(f"p{len(new)}"))))
         keys = [key.alias(f"key{i}") for i, key in enumerate(long.keys(group))] or [pl.col("slot").min().alias("key")]
-        wide = frame.lazy().group_by(keys, maintain_order=True).agg(exprs)
+        wide = frame.group_by(keys, maintain_order=True).agg(exprs)
         wide = without_origin(wide)
         result = replace(long, frame=wide, columns=tuple(map(long.column, group))).insert(new)
         if len(labels) > self.limit:

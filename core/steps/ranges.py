@@ -11,6 +11,7 @@ from ..formulas import Scope
 from ..formulas.functions.dates import dateadd, datedif
 from ..formulas.registry import Whole
 from ..table import Cells, Kind, Moments, Numbers, Table
+from ..table.sites import total
 
 MOST_ROWS = 100_000_000
 
@@ -54,10 +55,10 @@ class Spacing:
 def counted_out(table: Table, steps: pl.Expr) -> tuple[Table, pl.Expr]:
     """Each row once for every number from 0 to its `steps`, and that number. A sample stops when it has enough."""
     table, count = table.scratch(steps + 1)
-    total, others = table.frame.select(count.cast(pl.Int128).sum()).collect().item(), table.context.others
-    if total > MOST_ROWS:
-        raise PrepworkError(f"this would make {total:,} rows, and the limit is {MOST_ROWS:,}. Check the range's ends.")
-    if others.most_rows and total > others.most_rows:
+    made, others = total(table.frame.select(count.cast(pl.Int128).sum())), table.context.others
+    if made > MOST_ROWS:
+        raise PrepworkError(f"this would make {made:,} rows, and the limit is {MOST_ROWS:,}. Check the range's ends.")
+    if others.most_rows and made > others.most_rows:
         others.stopped_short()
         rows = table.frame.filter(count.fill_null(1).cum_sum() - count.fill_null(1) < others.most_rows)
         table, count = replace(table, frame=rows), count.clip(None, others.most_rows)

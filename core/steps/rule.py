@@ -20,7 +20,7 @@ from .pairing import RIGHT
 from .parameters import Columns, Dataset, Formula, Name, Value
 from .ranges import as_bound
 from .selectors import selected
-from .step import Locality, Step, WholeTable, advanced
+from .step import ByKey, Locality, RowByRow, Step, advanced
 
 _FATES = {"warn": "", "reject": ", or the row is set aside", "stop": ", or the job stops"}
 
@@ -76,7 +76,8 @@ class Rule(Step):
         return listed(f"{words} {rows:,}" for words, rows in ends.items() if rows is not None)
 
     def locality(self) -> Locality:
-        return WholeTable() if self.unique or self._bounds() else super().locality()
+        is_keyed = self.unique and self.col and super().locality() == RowByRow()
+        return ByKey(self.col) if is_keyed else super().locality()
 
     def apply(self, table: Table) -> Table:
         names = selected(table, self.col)
@@ -149,10 +150,11 @@ class Rule(Step):
         """No row is to blame for their number, so none can be set aside, and that stops the job instead."""
         if not self._bounds() or table.context.others.is_sample:
             return ()
-        rows = pl.len().cast(pl.Int64)
-        is_within = rows.is_between(self.min_rows or 0, 2**62 if self.max_rows is None else self.max_rows)
-        count = table.frame.select(pl.when(is_within).then(0).otherwise(rows + 1))
-        kind: FindingKind = "warning" if self.on_fail == "warn" else "stop"
-        return (
-            Finding(count, lambda more: f"the row count is {more - 1:,}, and must be {self._bounds()}.", None, kind),
+        allowed = range(self.min_rows or 0, 2**62 if self.max_rows is None else self.max_rows + 1)
+        finding = Finding(
+            table.frame.select(pl.len()),
+            lambda rows: f"the row count is {rows:,}, and must be {self._bounds()}.",
+            kind="warning" if self.on_fail == "warn" else "stop",
+            is_due=lambda rows: rows not in allowed,
         )
+        return (finding,)

@@ -32,6 +32,7 @@ class ByKey:
     """Each row's result depends on the rows that share its values in these columns."""
 
     columns: tuple[Selector, ...]
+    as_written: bool = False  # their text counts, so their types need not be known
 
 
 @dataclass(frozen=True)
@@ -87,7 +88,8 @@ class Step(BaseModel):
         if all(function.reach == "row" for function in self.functions()):
             return RowByRow()
         group = getattr(self, "group", ())
-        return ByKey(group) if group else WholeTable()
+        is_random = any(function.reads_clock and function.reach != "row" for function in self.functions())
+        return ByKey(group) if group and not is_random else WholeTable()  # a random number goes by the row's place
 
     def reads(self, table: Table) -> list[str]:
         """The columns whose cells it works on, not counting those that only group or order."""

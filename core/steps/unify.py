@@ -6,6 +6,7 @@ from pydantic import Field
 from ..errors import PrepworkError
 from ..matching import near_names
 from ..table import Missing, Table, blend
+from ..table.sites import total
 from ..wording import counted, listed
 from .parameters import Column, Columns
 from .selectors import selected
@@ -45,7 +46,7 @@ class Unify(Step):
         parts = [table.cells(name) for name in (self.col, *others)]
         merged = blend([Missing() if cells.is_empty else cells for cells in parts], pl.coalesce)
         differ = pl.any_horizontal(cells.text() != merged.text() for cells in parts).fill_null(False)
-        if self.with_ and (rows := table.frame.select(differ.sum()).collect().item()):
+        if self.with_ and (rows := total(table.frame.select(differ.sum()))):
             raise PrepworkError(
                 f"these columns hold different values in {counted(rows, 'row')}, so merging would lose some. "
                 "To take the first that is filled, use COALESCE."
@@ -58,5 +59,5 @@ class Unify(Step):
         taken = [self.col]
         for name in near:
             both = table.text(name).is_not_null() & pl.coalesce(map(table.text, taken)).is_not_null()
-            taken += [] if table.frame.select(both.any()).collect().item() else [name]
+            taken += [] if total(table.frame.select(both.sum())) else [name]
         return taken[1:]

@@ -7,6 +7,7 @@ from pydantic import Field
 from ..errors import PrepworkError
 from ..formulas.distinct import per_distinct
 from ..table import Table, Texts, json_text
+from ..table.sites import fetch
 from ..table.types import ARRAY, OBJECT
 from ..wording import counted, listed
 from .parameters import Column, Name
@@ -78,11 +79,12 @@ def _at(value: Any, key: str, path: list[str | int]) -> Any:
 
 
 def _all_keys(table: Table, text: pl.Expr) -> tuple[str, ...]:
-    texts = table.frame.select(text.drop_nulls().unique(maintain_order=True)).collect().to_series()
-    keys = dict.fromkeys(
-        key for value in map(json_text.loads, texts) if isinstance(value, dict) for key in value if key
-    )
-    if not keys and len(texts):
+    def own_keys(json: str) -> list[str]:
+        return list(filter(None, value)) if isinstance(value := json_text.loads(json), dict) else []
+
+    lists = table.frame.select(key=per_distinct(own_keys, text, dtype=pl.List(pl.String))).drop_nulls()
+    found = fetch(lists.explode("key", empty_as_null=True).unique(maintain_order=True))["key"]
+    if not len(keys := found.drop_nulls()) and len(found):
         raise PrepworkError(
             "this column holds no objects. For an array, give paths such as [0], or expand it into rows."
         )

@@ -6,6 +6,7 @@ from pydantic import Field
 from ..errors import PrepworkError
 from ..formulas import Scope
 from ..table import Missing, Table, either
+from ..table.sites import fetch
 from ..table.table import MOST_COLUMNS
 from .parameters import Column, Value
 from .step import Locality, Step, WholeTable
@@ -33,7 +34,7 @@ class ValuesToCols(Step):
 
     def apply(self, table: Table) -> Table:
         text, scope = table.text(self.col), Scope(table)
-        values = table.frame.select(text).drop_nulls().unique(maintain_order=True).collect().to_series()
+        values = fetch(table.frame.select(text).drop_nulls().unique(maintain_order=True)).to_series()
         if len(values) > MOST_COLUMNS:
             raise PrepworkError(f'"{self.col}" has {len(values):,} values, and a table holds {MOST_COLUMNS:,} columns.')
         marked, otherwise = scope.cells(self.value), scope.cells(self.default) if self.default else Missing()

@@ -79,8 +79,13 @@ class Connection(Settings):
 
 
 def require_driver(kind: ConnectionKind) -> None:
-    if kind in _DRIVERS and not find_spec(_DRIVERS[kind]):
-        raise PrepworkError(f'{KINDS[kind]} needs an extra. In Prepwork\'s folder, run: pip install ".[{kind}]"')
+    if kind in _DRIVERS:
+        require_extra(kind, _DRIVERS[kind], KINDS[kind])
+
+
+def require_extra(extra: str, module: str, wanted: str) -> None:
+    if not find_spec(module):
+        raise PrepworkError(f'{wanted} needs an extra. In Prepwork\'s folder, run: pip install ".[{extra}]"')
 
 
 @dataclass(frozen=True)

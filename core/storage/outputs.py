@@ -3,7 +3,8 @@
 import re
 import tempfile
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from contextlib import ExitStack, contextmanager
+from contextlib import AbstractContextManager, ExitStack, contextmanager
+from functools import partial
 from pathlib import Path
 from typing import Literal, Self
 
@@ -14,7 +15,7 @@ from ..table import Table
 from ..variables import Variables, filled, in_path
 from . import writers
 from .atomic import clear_drafts, replacing
-from .connections import Connections
+from .connections import Connection, Connections
 from .fence import Fence
 from .places import Place
 from .settings import Settings
@@ -50,6 +51,14 @@ class Output(Settings):
     def resolved(self, variables: Variables, under: PathLike = ".") -> "Output":
         return self.but(path=place_of(filled(self.path, variables), under)) if self.path else self
 
+    def connection_in(self, connections: Connections) -> Connection | None:
+        return connections.get(self.connection) if self.connection else None
+
+    @property
+    def is_csv(self) -> bool:
+        """Or the like: a file that is written row by row, with no look at the whole."""
+        return bool(self.path) and self.format in ("csv", "tsv", "spreadsheet.csv")
+
     @property
     def replaces(self) -> bool:
         return bool(self.path) or self.mode == "replace"
@@ -79,7 +88,7 @@ def check(output: Output, sources: Iterable[Source], connections: Connections, *
         check(output.for_rejects, sources, connections)
     if output.is_local:
         _check_local(Path(output.path))
-    connection = connections.get(output.connection) if output.connection else None
+    connection = output.connection_in(connections)
     for source in sources:
         if output.table and connection and source.options.is_database and source.connection:
             from .databases.overlap import reads_table  # SQLAlchemy is slow to import
@@ -122,59 +131,70 @@ def _check_local(path: Path) -> None:
 
 
 @contextmanager
-def drafting(output: Output, connections: Connections) -> Iterator[Path]:
-    """A path to write a file's content to. If all goes well, the output then appears whole."""
-    if not output.is_local:
+def drafting(location: str, connection: Connection | None) -> Iterator[Path]:
+    """A path to write a file's content to. If all goes well, the file then appears whole."""
+    if is_url(location):
         with tempfile.TemporaryDirectory() as folder:
             yield Path(folder, "draft")
-            with store(output.path, connections.get(output.connection) if output.connection else None) as files:
-                if not files.exists(bucket := re.sub(r"(//[^/]*).*", r"\1", output.path)):
-                    raise PrepworkError(f"Cannot write {output}: there is no bucket {bucket}.")
-                files.put_file(Path(folder, "draft").as_posix(), output.path)
+            with store(location, connection) as files:
+                if not files.exists(bucket := re.sub(r"(//[^/]*).*", r"\1", location)):
+                    raise PrepworkError(f"Cannot write {location}: there is no bucket {bucket}.")
+                files.put_file(Path(folder, "draft").as_posix(), location)
         return
-    clear_drafts(Path(output.path).parent)
+    clear_drafts(Path(location).parent)
     try:
-        with replacing(Path(output.path).resolve()) as draft:
+        with replacing(Path(location).resolve()) as draft:
             yield draft
     except PermissionError as error:
         why = "it is open in Excel or another program. Close it there" if error.filename2 else error.strerror
-        raise PrepworkError(f"Cannot write {output}: {why or 'permission denied'}.") from error
+        raise PrepworkError(f"Cannot write {location}: {why or 'permission denied'}.") from error
+
+
+Writer = Callable[[Table, Output, Connections, Callable[[int], None]], AbstractContextManager[list[str]]]
+
+
+@contextmanager
+def writing(
+    table: Table, output: Output, connections: Connections, progress: Callable[[int], None]
+) -> Iterator[list[str]]:
+    """Gives notes for the user. A database's table is written at once, and a file is put in place on leaving."""
+    if output.table:
+        yield _write_table(table, output, connections, progress)
+    else:
+        with drafting(output.path, output.connection_in(connections)) as draft:
+            yield writers.write(table, draft, output.format, progress)
 
 
 def publish(
     table: Table,
     outputs: Sequence[Output],
     connections: Connections,
-    progress: Callable[[Output, int], None],
+    writer: Writer,
+    progress: Callable[[Output, int], None] = lambda *_: None,
     done: Callable[[Output], None] = lambda _: None,
 ) -> list[str]:
     """Returns notes for the user. Files are drafted first and put in place last, so most failures change nothing."""
     notes, drafts = [], []
     with ExitStack() as unfinished:
         for output in sorted(outputs, key=lambda output: bool(output.table)):
-
-            def report(rows: int, output: Output = output) -> None:
-                progress(output, rows)
-
+            drafted = unfinished.enter_context(ExitStack())
+            found = drafted.enter_context(writer(table, output, connections, partial(progress, output)))
+            notes += [f"{str(output).rpartition('/')[2]}: {note}" if outputs[1:] else note for note in found]
             if output.table:
-                found = _write_table(table, output, connections, report)
                 done(output)
             else:
-                drafts.append((output, unfinished.enter_context(ExitStack())))
-                draft = drafts[-1][1].enter_context(drafting(output, connections))
-                found = writers.write(table, draft, output.format, report)
-            notes += [f"{str(output).rpartition('/')[2]}: {note}" if outputs[1:] else note for note in found]
+                drafts.append((output, drafted))
         for output, drafted in sorted(drafts, key=lambda pair: pair[0].is_local):
             drafted.close()
             done(output)
     return notes
 
 
-def publish_rejects(rejects: Table | None, outputs: Sequence[Output], connections: Connections) -> None:
+def publish_rejects(rejects: Table | None, outputs: Sequence[Output], connections: Connections, writer: Writer) -> None:
     """Also when there are none, so that last week's do not pass for this week's."""
     if rejects:
         beside = {str(own): own for output in outputs if (own := output.for_rejects)}
-        publish(rejects, list(beside.values()), connections, lambda *_: None)
+        publish(rejects, list(beside.values()), connections, writer)
 
 
 def _write_table(table: Table, output: Output, connections: Connections, progress: Callable[[int], None]) -> list[str]:

@@ -50,6 +50,10 @@ class File:
         found = path.stat()
         return Status(found.st_size, found.st_mtime, f"{path.resolve()} {found.st_mtime_ns} {found.st_ctime_ns}")
 
+    def status_now(self) -> Status:
+        """A store is asked again."""
+        return _list_store.__wrapped__(self.location, 1, self.connection, None)[""] if self.listed else self.status()
+
     @contextmanager
     def open(self) -> Iterator[IO[bytes]]:
         if self.listed:

@@ -3,7 +3,7 @@
 import os
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from datetime import datetime
 from functools import cached_property
 from pathlib import Path
@@ -79,6 +79,12 @@ class Source:
         with suppress(PrepworkError):
             return self.files
         return []
+
+    def without_files(self) -> "Source":
+        """For another machine, which is told each file to read, and may lack this one's list of connections."""
+        alone = replace(self)
+        vars(alone)["connection"] = self.connection
+        return alone
 
     def identity(self, file: File) -> object:
         """Changes whenever the content may have."""

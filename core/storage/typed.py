@@ -14,22 +14,20 @@ _FLOAT_DIGITS = 15
 def typed_cells(table: Table, holds: Callable[[Cells], pl.Expr] | None = None) -> tuple[list[Cells], list[str]]:
     """With a note on each that stays text. `holds` says which valid values the format can hold exactly."""
     values = [column.cells.read(column.cells.type.kind.family) for column in table.columns]
-    counts = (
-        pl.struct(
-            mismatched=(column.cells.expr.is_not_null() & read.expr.is_null()).sum(),
-            beyond=(read.expr.is_not_null() & (_too_fine(column.cells) | (~holds(read) if holds else False))).sum(),
-        ).alias(column.id)
-        for column, read in zip(table.columns, values, strict=True)
-    )
+    tests = []
+    for column, read in zip(table.columns, values, strict=True):
+        is_beyond = _too_fine(column.cells) | (~holds(read) if holds else False)
+        tests += [column.cells.expr.is_not_null() & read.expr.is_null(), read.expr.is_not_null() & is_beyond]
+    _, *counts = table.coding.counts(tests)
     cells: list[Cells] = []
     notes = []
-    for column, read, found in zip(table.columns, values, table.frame.select(counts).collect().row(0), strict=True):
-        kind, count = column.cells.type.kind, found["mismatched"] or found["beyond"]
+    for column, read, mismatched, beyond in zip(table.columns, values, counts[::2], counts[1::2], strict=True):
+        kind, count = column.cells.type.kind, mismatched or beyond
         if isinstance(column.cells, Texts) and column.cells.floating and kind is Kind.NUMBER and not count:
             read = Numbers(column.cells.expr.cast(pl.Float64), scale=None)
         cells.append(Texts(column.cells.text(), TEXT) if count else read)
         if count:
-            why = f"not {kind.noun}" if found["mismatched"] else "more than this format holds exactly"
+            why = f"not {kind.noun}" if mismatched else "more than this format holds exactly"
             notes.append(
                 f'"{column.name}" is written as text, because {counted(count, "value is", "values are")} {why}.'
             )

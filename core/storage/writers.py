@@ -14,6 +14,7 @@ from ..table import ORIGIN, Booleans, Context, Numbers, Table, json_text
 from ..table.coding import Coded, Coding
 from ..table.description import Description, describe, restore
 from ..table.inert import inert, inert_names
+from ..table.sites import site
 from ..wording import listed
 from .atomic import replacing
 from .typed import typed, typed_cells
@@ -36,19 +37,27 @@ def format_of(path: str | Path) -> Format:
     return _BY_EXTENSION[ending]
 
 
-def csv_sink(table: Table, target: Path | IO[bytes], format: Format) -> pl.LazyFrame:
+def csv_rows(table: Table, format: Format) -> pl.LazyFrame:
     """Every cell exactly as written, or for a spreadsheet with a mark before text that it would run as a formula."""
-    frame = table.texts()
-    if format == "spreadsheet.csv":
-        frame = table.named(inert(column.cells.text()) for column in table.columns)
-        frame = frame.rename(dict(zip(table.names, inert_names(table.names), strict=True)))
-    return frame.sink_csv(
+    if format != "spreadsheet.csv":
+        return table.texts()
+    frame = table.named(inert(column.cells.text()) for column in table.columns)
+    return frame.rename(dict(zip(table.names, inert_names(table.names), strict=True)))
+
+
+def rows_sink(rows: pl.LazyFrame, target: Path | IO[bytes], format: Format, *, is_start: bool = True) -> pl.LazyFrame:
+    return rows.sink_csv(
         target,
         separator="\t" if format == "tsv" else ",",
-        include_bom=format == "spreadsheet.csv",
-        null_value='""' if len(table.columns) == 1 else "",  # else the row would be a blank line
+        include_header=is_start,
+        include_bom=is_start and format == "spreadsheet.csv",
+        null_value='""' if len(rows.collect_schema()) == 1 else "",  # else the row would be a blank line
         lazy=True,
     )
+
+
+def csv_sink(table: Table, target: Path | IO[bytes], format: Format) -> pl.LazyFrame:
+    return rows_sink(csv_rows(table, format), target, format)
 
 
 class _Hasher(io.BytesIO):
@@ -65,6 +74,10 @@ def content_hash(table: Table) -> str:
     hasher = _Hasher()
     csv_sink(table.with_columns(map(table.column, sorted(table.names))), hasher, "csv").collect()
     return hasher.hash.hexdigest()
+
+
+def stored_hash(path: Path, values: Path | None = None) -> str:
+    return content_hash(read_table(path, values))
 
 
 def _write_json_lines(table: Table, target: Path) -> list[str]:
@@ -113,7 +126,7 @@ def table_sink(table: Table, target: Path, values: Path | None = None) -> pl.Laz
 
 def read_table(path: Path, values: Path | None = None) -> Table:
     description: Description = json.loads(pl.read_parquet_metadata(path)[_COLUMNS_KEY])
-    rows = Coding(pl.scan_parquet(path, glob=False))
+    rows = Coding(site().opened(pl.scan_parquet(path, glob=False)))
     if values and (codes := description.get("codes")):
         rows = rows.adding({own.name: Coded(codes[own.name], own[0]) for own in pl.read_ipc(values.read_bytes())})
     return restore(rows, description, Context())

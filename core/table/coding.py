@@ -13,6 +13,7 @@ import polars as pl
 
 from ..errors import PrepworkError
 from .narrowing import Narrowing
+from .sites import fetch, sums
 
 
 @dataclass(frozen=True)
@@ -109,5 +110,7 @@ class Coding:
 
     def counts(self, tests: Sequence[pl.Expr]) -> list[int]:
         """How many rows there are, then how many pass each test."""
-        sums = (pl.lit(self.times(c).filter(c.values).sum()) if (c := self.of(test)) else test.sum() for test in tests)
-        return list(self.frame.select(pl.len(), *(each.alias(str(n)) for n, each in enumerate(sums))).collect().row(0))
+        counts = (
+            pl.lit(self.times(c).filter(c.values).sum()) if (c := self.of(test)) else test.sum() for test in tests
+        )
+        return sums(fetch(self.frame.select(pl.len(), *(each.alias(str(n)) for n, each in enumerate(counts)))))

@@ -5,6 +5,8 @@ from functools import cached_property, lru_cache
 
 import polars as pl
 
+from .sites import height, site
+
 _WIDE = 150
 _BLOCK_CELLS = 5_000_000
 _BLOCKS_KEPT = 3
@@ -20,8 +22,8 @@ class Narrowing:
 
     @cached_property
     def _size(self) -> int:
-        is_wide = len(self._names) >= _WIDE
-        return _BLOCK_CELLS // (self._frame.select(pl.len()).collect().item() or 1) if is_wide else 0
+        is_wide = len(self._names) >= _WIDE and site().is_here
+        return _BLOCK_CELLS // (height(self._frame) or 1) if is_wide else 0
 
     def to(self, names: Iterable[str]) -> pl.LazyFrame:
         """A frame that has at least these."""

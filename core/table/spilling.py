@@ -11,6 +11,7 @@ from pathlib import Path
 import polars as pl
 
 from ..errors import PrepworkError
+from .sites import site
 
 PLACE = "place among all"
 
@@ -26,8 +27,8 @@ def _budget_mb() -> int:
 
 
 def parts_for(size: int) -> int:
-    """Into how many parts to cut work that would take so many bytes."""
-    return size // (_budget_mb() * 10**6) + 1
+    """Into how many parts to cut work that would take so many bytes. On a cluster it is in parts already."""
+    return size // (_budget_mb() * 10**6) + 1 if site().is_here else 1
 
 
 def spill_into(folder: Path) -> None:

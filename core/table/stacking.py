@@ -8,6 +8,7 @@ import polars as pl
 from .blending import in_one_type
 from .cells import Cells
 from .origin import CARRIED, ORIGIN
+from .sites import site
 from .table import Table
 
 # For each column of the result, the column that each table gives it, if any.
@@ -33,8 +34,8 @@ def stack(tables: Sequence[Table], alignment: Alignment) -> Table:
             selected[place].append(part.expr.alias(f"s{position}"))
         stacked[name] = parts[0].at(pl.col(f"s{position}"))
     frames = [table.frame.select(*ORIGIN, CARRIED, *exprs) for table, exprs in zip(tables, selected, strict=True)]
-    result = replace(
-        first, frame=pl.concat(frames, how="diagonal"), source_rows=sum(t.source_rows for t in tables)
-    ).rebuild(stacked)
+    result = replace(first, frame=site().stacked(frames), source_rows=sum(t.source_rows for t in tables)).rebuild(
+        stacked
+    )
     hidden = {column.name for column in first.columns if column.hidden}
     return result.with_columns(replace(column, hidden=column.name in hidden) for column in result.columns)

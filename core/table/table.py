@@ -15,6 +15,7 @@ from .cells import Cells, Missing
 from .coding import Coding
 from .inference import Habits
 from .origin import CARRIED, CARRY, ORIGIN
+from .sites import sums
 from .spilling import Scratch
 from .texts import Evidence, Texts
 from .types import DataType
@@ -60,13 +61,18 @@ class Context:
 
 @dataclass(frozen=True)
 class Finding:
-    """A warning that is given if its count, computed along with the result, is not zero."""
+    """A warning that depends on a count of rows, which is computed along with the result."""
 
     count: pl.LazyFrame
     message: Callable[[int], str]
     rows: "Callable[[], Table] | None" = None  # those that it counts
     kind: FindingKind = "warning"
     figure: str = ""  # its name in a job's accounts, if it belongs there
+    is_due: Callable[[int], bool] = bool
+
+    def said(self, counted: pl.DataFrame) -> str | None:
+        """Given what its `count` came to."""
+        return self.message(count) if self.is_due(count := sums(counted)[0]) else None
 
 
 @dataclass(frozen=True)

@@ -10,6 +10,7 @@ from .coding import Coding
 from .date_formats import ISO_DAY, ISO_TIME, Grain, date_format, read_iso
 from .inference import Habits, Inference, infer
 from .origin import ROW
+from .sites import fetch, total
 from .tally import VALUE, Tally
 from .types import DATETIME, NUMBER, TEXT, DataType, Kind
 
@@ -54,7 +55,7 @@ class Evidence:
             return None
         before, after = (text.str.extract(r"[0-9].*[^0-9].*[0-9]", 0) for text in (old.text(), self._text))
         unchanged = (before == after) & old.type.fits(self._text)
-        return old.type if self._rows.count(unchanged).collect().item() else None
+        return old.type if total(self._rows.count(unchanged)) else None
 
     def recall(self, type: DataType) -> None:
         """What inference found for these same values on an earlier run."""
@@ -66,8 +67,12 @@ class Evidence:
 
     def doubt(self) -> str | None:
         """The first values are tried first, to spare a full pass over a column that no step reads."""
-        start = Tally(Coding(self._rows.narrowed(pl.col(ROW), self._text).head(1000)), self._text)
-        return self.inference.doubt if self.asked or not infer(start, self.habits).settled else None
+        if not self.asked:
+            start = self._rows.narrowed(pl.col(ROW), self._text).select(ROW, value=self._text).head(1000)
+            first = fetch(start, lambda starts: starts.head(1000))
+            if infer(Tally(Coding(first.lazy()), VALUE), self.habits).settled:
+                return None
+        return self.inference.doubt
 
     def size(self, type: DataType) -> _Size:
         """How many digits the numbers need. It is measured on every run, since next month's may need more."""
@@ -93,7 +98,7 @@ class Evidence:
             has_exponents=plain.str.contains_any(["e", "E"]).any(),
             all_fit=plain.count() == VALUE.count(),
         )
-        return _Size(**measures.collect().row(0, named=True))
+        return _Size(**fetch(measures).select(pl.exclude("all_fit").max(), pl.all("all_fit")).row(0, named=True))
 
     @cached_property
     def _iso_grain(self) -> Grain:
@@ -109,8 +114,8 @@ class Evidence:
             size = self.size(type)
             return size.all_fit and size.digits + size.scale <= PRECISION
         if type not in self._all_dates:
-            total, read = self.tally.count(self.moments(type, VALUE).expr.is_not_null())
-            self._all_dates[type] = read == total
+            filled, read = self.tally.count(self.moments(type, VALUE).expr.is_not_null())
+            self._all_dates[type] = read == filled
         return self._all_dates[type]
 
     def moments(self, type: DataType, text: pl.Expr) -> Moments:

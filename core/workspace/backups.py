@@ -23,7 +23,7 @@ from .parts import Parts
 
 _CATALOG = "catalog.sqlite"
 _FOLDERS = ("uploads", "batches", "jobs", "last-runs")
-_SETTINGS = ("connections.toml", "retention.json", "team.toml")
+_SETTINGS = ("cluster.txt", "connections.toml", "retention.json", "team.toml")
 
 
 def backup(parts: Parts, target: Path) -> list[str]:

@@ -3,6 +3,7 @@
 from pathlib import Path
 
 from ..engine.lineage import Batches, Lineage
+from ..engine.machine import machine_at
 from ..engine.runs import Progress, Report, silent
 from ..errors import PrepworkError
 from ..jobs.home import Home
@@ -101,6 +102,7 @@ def run_flow_file(
     *,
     variables: Given = None,
     accept: bool = False,
+    cluster: str | None = None,
     progress: Progress = silent,
 ) -> dict[Path | str, Report]:
     """Write each output of a flow file, its files under `out`. Its sources are under `data`, by default beside it.
@@ -121,7 +123,10 @@ def run_flow_file(
             Path(output.path).parent.mkdir(parents=True, exist_ok=True)
         outputs.check(output, resolved.sources.values(), home.connections, rejects=resolved.lineage([name]).has_rejects)
     targets = {output: resolved.lineage([name]) for name, output in wanted}
-    reports = publish_unless_drifted(targets, home, place_of(data or Path(path).parent), progress, accept=accept)
+    with machine_at(cluster) as machine:
+        reports = publish_unless_drifted(
+            targets, home, place_of(data or Path(path).parent), machine, progress, accept=accept
+        )
     return {Path(output.path) if output.is_local else str(output): report for output, report in reports.items()}
 
 

@@ -4,10 +4,10 @@ from collections.abc import Mapping
 from contextlib import ExitStack
 from dataclasses import replace
 
-from ..engine.accounts import AccountedRun
 from ..engine.audit import Audit, audit, identities
 from ..engine.cache import digest
 from ..engine.lineage import Lineage
+from ..engine.machine import Machine
 from ..engine.runs import Progress, Report
 from ..engine.staging import Staging
 from ..errors import PrepworkError
@@ -18,7 +18,7 @@ from ..storage.outputs import Output
 
 
 def publish_unless_drifted(
-    targets: Mapping[Output, Lineage], home: Home, data: str, progress: Progress, *, accept: bool
+    targets: Mapping[Output, Lineage], home: Home, data: str, machine: Machine, progress: Progress, *, accept: bool
 ) -> dict[Output, Report]:
     """All are computed before any is published."""
     staging, computed, reports = Staging(home.staged), [], {}
@@ -26,7 +26,7 @@ def publish_unless_drifted(
         for output, lineage in targets.items():
             remembered, read = home.last_runs / f"{digest(data, str(output))}.json", identities(lineage)
             last = Audit.model_validate_json(remembered.read_bytes()) if remembered.exists() else None
-            run = AccountedRun(lineage, staging, progress, local_user())
+            run = machine.accounted_run(lineage, staging, progress, local_user())
             table, report = stored.enter_context(run.stored())
             found = audit(run, read, report, quality(table), last, replaces=output.replaces)
             if found.holds and not accept:

@@ -47,24 +47,29 @@ class Jobs:
         """Runs queued jobs while its `with` block lasts. The app has one."""
         return Worker(self._parts.home, self._parts.catalog, self._parts.samples)
 
-    def submit(self, dataset_id: int, variables: Given = None) -> Job:
+    def submit(self, dataset_id: int, variables: Given = None, *, cluster: str | None = None) -> Job:
         """Queue a run of the recipe as it stands now, after its Branch Outs as they were last published."""
-        return self._submit(dataset_id, variables)[-1]
+        return self._submit(dataset_id, variables, cluster=cluster)[-1]
 
-    def submit_flow(self, flow_id: int, variables: Given = None, *, exports: bool = False) -> list[Job]:
+    def submit_flow(
+        self, flow_id: int, variables: Given = None, *, exports: bool = False, cluster: str | None = None
+    ) -> list[Job]:
         """Queue its Branch Outs in order, then a run of each dataset that no other in it reads."""
         with self._parts.catalog.writing() as session:
             wrangled = [dataset.id for dataset in datasets_of(session, flow_id) if dataset.input_id]
             if not wrangled:
                 raise PrepworkError("This flow has no recipe to run.")
             return self._queue(
-                session, wrangled, [dataset.id for dataset in results_of(session, flow_id)], variables, exports
+                session, wrangled, [dataset.id for dataset in results_of(session, flow_id)], variables, exports, cluster
             )
 
-    def submit_named(self, path: str, variables: Given = None, *, exports: bool = False) -> list[Job]:
+    def submit_named(
+        self, path: str, variables: Given = None, *, exports: bool = False, cluster: str | None = None
+    ) -> list[Job]:
         """For `FLOW` or `FLOW/DATASET`. With `exports`, the caller is to publish the results, so drift holds them."""
         named = Flows(self._parts).named(path)
-        return (self._submit if isinstance(named, Dataset) else self.submit_flow)(named.id, variables, exports=exports)
+        submit = self._submit if isinstance(named, Dataset) else self.submit_flow
+        return submit(named.id, variables, exports=exports, cluster=cluster)
 
     def retry(self, job_id: int) -> Job:
         """Queue it again, on today's data. A run takes the recipe as it stands now."""
@@ -80,9 +85,11 @@ class Jobs:
                 again.orders = again.orders | {"variables": job.orders["variables"]}
         return jobs[0] if jobs else job
 
-    def run(self, dataset_id: int, progress: Progress = silent, *, variables: Given = None) -> Job:
+    def run(
+        self, dataset_id: int, progress: Progress = silent, *, variables: Given = None, cluster: str | None = None
+    ) -> Job:
         """Submit, and wait."""
-        return self.wait(self._submit(dataset_id, variables), progress)[-1]
+        return self.wait(self._submit(dataset_id, variables, cluster=cluster), progress)[-1]
 
     def wait(self, jobs: Sequence[Job], progress: Progress = silent) -> list[Job]:
         """Work on these until they have ended, whether or not the app is running. Raises if one does not finish."""
@@ -102,7 +109,9 @@ class Jobs:
                     self.cancel(job.id)
         return ended
 
-    def _submit(self, dataset_id: int, variables: Given, *, exports: bool = False) -> list[Job]:
+    def _submit(
+        self, dataset_id: int, variables: Given, *, exports: bool = False, cluster: str | None = None
+    ) -> list[Job]:
         lineage = self._parts.lineage(dataset_id)
         # With other values it may well work where the sample does not.
         if not variables and (broken := self._parts.samples.after(lineage)[1]):
@@ -110,11 +119,19 @@ class Jobs:
         with self._parts.catalog.writing() as session:
             if fetch(session, Dataset, dataset_id).kind != DatasetKind.WRANGLED:
                 raise PrepworkError("Only a wrangled dataset has a recipe to run. Add this one to a flow first.")
-            return self._queue(session, [dataset_id], [dataset_id], variables, exports)
+            return self._queue(session, [dataset_id], [dataset_id], variables, exports, cluster)
 
     def _queue(
-        self, session: Session, with_tasks: list[int], to_run: list[int], variables: Given, exports: bool
+        self,
+        session: Session,
+        with_tasks: list[int],
+        to_run: list[int],
+        variables: Given,
+        exports: bool,
+        cluster: str | None,
     ) -> list[Job]:
+        if cluster:  # whoever runs a cluster can run any code in the job's process
+            self._parts.require_administrator()
         entries = {id: task_entries(session, id) for id in with_tasks}
         jobs, lineages = (
             queue_tasks(self._parts, session, entries, publish_edits=False),
@@ -131,6 +148,8 @@ class Jobs:
             )
             for job in jobs:
                 job.orders = job.orders | {"variables": given}
+        for job in jobs if cluster else ():
+            job.orders = job.orders | {"cluster": cluster}
         return jobs
 
     def waiting(self) -> int:
@@ -223,7 +242,7 @@ class Jobs:
             outputs.check_bounds(output, self._parts.home.fence)
         with self._parts.catalog.reading() as session:
             outputs.check(output, all_sources(session, self._parts.home), self._parts.home.connections)
-        with outputs.drafting(output, self._parts.home.connections) as draft:
+        with outputs.drafting(output.path, None) as draft:
             shutil.copyfile(file, draft)
 
     def export_into(self, job_id: int, folder: Path) -> Path:

@@ -8,7 +8,8 @@ from typing import IO
 import polars as pl
 
 from ..engine.lineage import Lineage
-from ..engine.runs import Progress, Report, Run, silent
+from ..engine.machine import machine_at
+from ..engine.runs import Progress, Report, silent
 from ..engine.staging import Staging
 from ..jobs.home import Home, local_user
 from ..recipes.recipe import Recipe
@@ -18,6 +19,7 @@ from ..storage.options import ReadOptions
 from ..storage.outputs import Output
 from ..storage.source import PathLike, Source, place_of
 from ..storage.typed import typed
+from ..table.sites import fetch
 from ..table.spilling import clear_spills
 from ..variables import Given, Variables, checked
 
@@ -47,11 +49,12 @@ def apply(
     others: Mapping[str, PathLike] | None = None,
     options: ReadOptions | None = None,
     variables: Given = None,
+    cluster: str | None = None,
     progress: Progress = silent,
 ) -> Result:
     """Stack the inputs by column name, and run the recipe (Wrangle, a step a line) on all of their rows.
 
-    `others` are the files of the datasets that its steps name.
+    `others` are the files of the datasets that its steps name. `cluster` is the address of a Dask scheduler.
 
     The output is a file in the format that its name says, an `Output`, or a binary stream for CSV. With none, the
     result holds a Polars frame in which each column has its type, or is text if it has mismatched values.
@@ -67,12 +70,13 @@ def apply(
     if isinstance(target, Output):  # refuse before the work, not after
         target = target.resolved(values)
         outputs.check(target, lineage.sources, home.connections, rejects=lineage.has_rejects)
-    run = Run(lineage, Staging(home.staged), progress, local_user())
     tasks = (entry.step for entry in lineage.recipe.entries if entry.enabled and isinstance(entry.step, BranchOut))
     idle = [f"{step.summary()}: this does nothing outside a flow." for step in tasks]
-    if target is not None:
-        report = run.write(target, home.connections) if isinstance(target, Output) else run.stream(target)
-        return Result(report.rows_in, report.rows_out, report.warnings + idle)
-    with run.stored() as (table, report):
-        frame, notes = typed(table)
-        return Result(report.rows_in, report.rows_out, report.warnings + idle + notes, frame.collect())
+    with machine_at(cluster) as machine:
+        run = machine.run(lineage, Staging(home.staged), progress, local_user())
+        if target is not None:
+            report = run.write(target, home.connections) if isinstance(target, Output) else run.stream(target)
+            return Result(report.rows_in, report.rows_out, report.warnings + idle)
+        with run.stored() as (table, report):
+            frame, notes = typed(table)
+            return Result(report.rows_in, report.rows_out, report.warnings + idle + notes, fetch(frame))

@@ -12,6 +12,7 @@ from ..jobs.home import Home, local_user
 from ..jobs.opening import open_catalog
 from . import backups, flow_transfer
 from .branches import Branches
+from .clustering import Clustering
 from .comparing import Comparing
 from .connecting import Connecting
 from .datasets import Dataset, Datasets
@@ -63,6 +64,7 @@ class Workspace:
         self.reviews = Reviews(self._parts)
         self.outputs = Outputs(self._parts)
         self.connections = Connecting(shared.home.connections.path, self._parts.require_administrator)
+        self.cluster = Clustering(self._parts)
         self.branches = Branches(self._parts)
         self.comparing = Comparing(self._parts, self.jobs)
         self.compare = self.comparing.diff

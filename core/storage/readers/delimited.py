@@ -52,34 +52,63 @@ def masking(quotes: str) -> Callable[[bytes], bytes]:
     return lambda data: data.replace(b'"', _HIDDEN.encode()) if quotes == "none" else data
 
 
+def start_of(text: Text, quotes: str) -> str:
+    """From which the dialect is told."""
+    return masking(quotes)(text.first[: 1 << 22]).decode(errors="ignore")
+
+
 def read(text: Text, dialect: Dialect, quotes: str, keep: Keep, most: int | None) -> Reading:
-    if quotes == "double":
-        return _read(text, dialect, masking(quotes), keep, most)
-    shown = pl.exclude(ROW).str.replace_all(_HIDDEN, '"', literal=True)
-    reading = _read(text, dialect, masking(quotes), lambda chunk: keep(chunk.with_columns(shown)), most)
-    return reading.model_copy(update={"names": [name.replace(_HIDDEN, '"') for name in reading.names]})
+    rows = Rows(dialect, quotes)
+    rows.read(text, keep, most)
+    return rows.reading(text.encoding, text.notes, ended=text.ended)
 
 
-def _read(text: Text, dialect: Dialect, mask: Callable[[bytes], bytes], keep: Keep, most: int | None) -> Reading:
-    layout, quoting = dialect.layout, dialect.split.quoting
-    gathering, cells = Gathering(layout, keep, one_column=dialect.separator == ONE_COLUMN), _Cells(dialect)
-    above, rest = len("".join(dialect.split.written[: layout.rows_above]).encode()), b""
-    with ThreadPoolExecutor(1) as parser:
-        parsing: Future[None] | None = None
-        for data in chain([mask(text.first)[above:]], map(mask, text)):
-            block = _by_the_book(rest + data, quoting, last=text.ended or len(rest) > LONGEST_LINE)
-            rest = block.rest
-            if parsing:
-                parsing.result()
-            parsing = parser.submit(lambda block: gathering.add(cells.of(block)), block)
-            if most is not None or layout.area.last_row:
-                parsing.result()
-                if gathering.has_enough(most):
-                    break
-    if parsing:
-        parsing.result()
-    found = {"separator": None if dialect.separator == ONE_COLUMN else dialect.separator, "encoding": text.encoding}
-    return gathering.reading("delimited", found, [*dialect.notes, *cells.notes(), *text.notes], ended=text.ended)
+class Rows:
+    """Those of a file, or of a stretch of it. They are handed over, and only what is to be said of them stays here."""
+
+    def __init__(self, dialect: Dialect, quotes: str, rest: bytes = b"") -> None:
+        self._dialect, self._quotes, self._cells = dialect, quotes, _Cells(dialect)
+        self._gathering = Gathering(dialect.layout, one_column=dialect.separator == ONE_COLUMN)
+        self.rest = rest  # the start of a row that goes on in the next block
+
+    def read(self, text: Text, keep: Keep, most: int | None, *, starts: bool = True, ends: bool = True) -> None:
+        """`starts` and `ends` say whether the file does so where the text does."""
+        dialect, mask = self._dialect, masking(self._quotes)
+        above = len(dialect.above.encode()) if starts else 0
+        shown = pl.exclude(ROW).str.replace_all(_HIDDEN, '"', literal=True)
+
+        def unmasked(chunk: pl.DataFrame) -> None:
+            keep(chunk if self._quotes == "double" else chunk.with_columns(shown))
+
+        with ThreadPoolExecutor(1) as parser:
+            parsing: Future[None] | None = None
+            for data in chain([mask(text.first)[above:]], map(mask, text)):
+                is_last = (ends and text.ended) or len(self.rest) > LONGEST_LINE
+                block = _by_the_book(self.rest + data, dialect.split.quoting, last=is_last)
+                self.rest = block.rest
+                if parsing:
+                    parsing.result()
+                parsing = parser.submit(lambda block: self._gathering.add(self._cells.of(block), unmasked), block)
+                if most is not None or dialect.layout.area.last_row:
+                    parsing.result()
+                    if self._gathering.has_enough(most):
+                        break
+        if parsing:
+            parsing.result()
+
+    def extend(self, later: "Rows") -> int:
+        """By the next stretch. Returns what its rows' numbers lack."""
+        shift = self._cells.extend(later._cells)
+        self._gathering.extend(later._gathering, shift)
+        return shift
+
+    def reading(self, encoding: str, notes: list[str], *, ended: bool = True) -> Reading:
+        dialect = self._dialect
+        found = {"separator": None if dialect.separator == ONE_COLUMN else dialect.separator, "encoding": encoding}
+        made = self._gathering.reading("delimited", found, [*dialect.notes, *self._cells.notes(), *notes], ended=ended)
+        if self._quotes != "double":
+            made.names = [name.replace(_HIDDEN, '"') for name in made.names]
+        return made
 
 
 def _by_the_book(data: bytes, quoting: Quoting, *, last: bool) -> Block:
@@ -112,7 +141,7 @@ class _Cells:
 
     def __init__(self, dialect: Dialect) -> None:
         self._quoting, self._spaced, self._area = dialect.split.quoting, dialect.spaced, dialect.layout.area
-        self._next_row = dialect.layout.rows_above + 1
+        self._first_row = self._next_row = dialect.layout.rows_above + 1
         header = next(iter(dialect.table), [""])
         self._named = len(header)
         self._expected = max((i + 1 for i, name in enumerate(header) if name.strip()), default=1)
@@ -124,9 +153,18 @@ class _Cells:
             "a quoted cell that seems to hold whole rows; if it should not, read quotes as plain text"
         )
 
+        self._mishaps = self._short, self._long, self._stray, self._merged
+
     def notes(self) -> Iterator[str]:
-        for mishap in (self._short, self._long, self._stray, self._merged):
+        for mishap in self._mishaps:
             yield from mishap.notes()
+
+    def extend(self, later: "_Cells") -> int:
+        shift = self._next_row - later._first_row
+        for own, theirs in zip(self._mishaps, later._mishaps, strict=True):
+            own.extend(theirs, shift)
+        self._next_row = later._next_row + shift
+        return shift
 
     def of(self, block: Block) -> pl.DataFrame:
         frame = numbered(self._parsed(block.data), self._next_row)

@@ -53,6 +53,11 @@ class Dialect:
         return self.split.quoting.separator
 
     @property
+    def above(self) -> str:
+        """The text before the first row of data."""
+        return "".join(self.split.written[: self.layout.rows_above])
+
+    @property
     def table(self) -> list[Row]:
         """The header and the first rows below it."""
         return [row for row in self.split.rows[max(self.layout.header_row - 1, 0) :] if filled(row)]

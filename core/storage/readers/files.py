@@ -18,6 +18,7 @@ from .dialects import sniff
 from .reading import Keep, Reading
 from .text import Text
 
+_PARQUET = b"PAR1"
 _OLD_WORKBOOK = b"\xd0\xcf\x11\xe0"
 _SAVE_AGAIN = "Open it in a spreadsheet, and save it as .xlsx or .csv."
 _NOT_READ = {
@@ -46,6 +47,14 @@ def read(file: File, options: ReadOptions, keep: Keep, most: int | None) -> Iter
         raise PrepworkError(f"Cannot read {file.location}: {error.strerror}.") from error
 
 
+def is_parquet(file: IO[bytes]) -> bool:
+    return _start(file).startswith(_PARQUET)
+
+
+def is_packed(file: IO[bytes]) -> bool:
+    return _start(file).startswith((*archives.COMPRESSIONS, *archives.ZIP, _OLD_WORKBOOK))
+
+
 def _read(
     file: IO[bytes], size: int, options: ReadOptions, keep: Keep, most: int | None, depth: int
 ) -> Iterator[Reading]:
@@ -56,7 +65,7 @@ def _read(
     if inner := archives.expanded(file, start, size):
         _check_depth(depth)
         yield from _read(inner, size, options, keep, most, depth + 1)
-    elif start.startswith(b"PAR1"):
+    elif start.startswith(_PARQUET):
         with _on_disk(file, needed=depth > 0) as whole:
             yield parquet.read(whole, keep, most)
     elif start.startswith((*archives.ZIP, _OLD_WORKBOOK)):
@@ -109,7 +118,7 @@ def _read_text(text: Text, options: ReadOptions, keep: Keep, most: int | None) -
             return records.read(text, options, keep, most)
         if _MARKUP.match(text.first):
             raise PrepworkError(f"it is a web page or XML, whatever its name says. {_SAVE_AGAIN}")
-    start = delimited.masking(options.quotes)(text.first[: 1 << 22]).decode(errors="ignore")
+    start = delimited.start_of(text, options.quotes)
     if options.widths or options.separator == FIXED:
         widths = options.widths or fixed_width.find_widths(start, surely=True)
         return fixed_width.read(text, widths, options, keep, most)

@@ -72,11 +72,11 @@ def read(text: Text, widths: Sequence[int], options: ReadOptions, keep: Keep, mo
         if gathering is None:
             top = lines.head(rows_needed(options)).select(line, cuts_a_word.alias("cut"), *cells).fill_null("").rows()
             layout = find_layout([[whole] if cut and not options.widths else own for whole, cut, *own in top], options)
-            gathering = Gathering(layout, keep, one_column=False)
+            gathering = Gathering(layout, one_column=False)
         lines = lines.filter(pl.col(ROW) > layout.rows_above)
         if not options.widths:
             cuts.add(lines.filter(cuts_a_word)[ROW])
-        gathering.add(lines.select(ROW, *cells))
+        gathering.add(lines.select(ROW, *cells), keep)
         if gathering.has_enough(most):
             break
     assert gathering

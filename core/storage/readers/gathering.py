@@ -20,8 +20,8 @@ _TOTAL = re.compile(
 class Gathering:
     """A row with no value at all is no row. In a single column it is a missing value, unless only such rows follow."""
 
-    def __init__(self, layout: Layout, keep: Keep, *, one_column: bool) -> None:
-        self._layout, self._keep, self._one_column = layout, keep, one_column
+    def __init__(self, layout: Layout, *, one_column: bool) -> None:
+        self._layout, self._one_column = layout, one_column
         self._width = max((i + 1 for i, name in enumerate(layout.names) if name.strip()), default=1)
         self._rows, self._below = 0, pl.DataFrame()  # the row after the range
         self._header = layout.names[:3] if filled(layout.names[:3]) == len(layout.names[:3]) > 1 else ()
@@ -32,7 +32,7 @@ class Gathering:
     def has_enough(self, most: int | None) -> bool:
         return bool(self._below.width) or (most is not None and self._rows > most)
 
-    def add_rows(self, rows: Iterable[Row]) -> None:
+    def add_rows(self, rows: Iterable[Row], keep: Keep) -> None:
         """All rows, from the first. Short ones are padded, and long ones add columns."""
         first, last = self._layout.rows_above + 1, self._layout.area.last_row
         rows = islice(rows, first - 1, last and last + 1)
@@ -40,10 +40,10 @@ class Gathering:
             check_width(max(map(len, batch)))
             columns = list(zip_longest(*batch)) or [("",) * len(batch)]
             frame = pl.DataFrame(pl.Series(field(i), c, pl.String).replace("", None) for i, c in enumerate(columns))
-            self.add(numbered(frame, first))
+            self.add(numbered(frame, first), keep)
             first += len(batch)
 
-    def add(self, frame: pl.DataFrame) -> None:
+    def add(self, frame: pl.DataFrame, keep: Keep) -> None:
         area = self._layout.area
         rows, *cells = frame.get_columns()
         cells = [column.alias(field(i)) for i, column in enumerate(cells[area.first_column : area.end_column])]
@@ -61,7 +61,19 @@ class Gathering:
         self._width = max([self._width, *(i + 1 for i, c in enumerate(cells) if c.null_count() < len(c))])
         if frame.height:
             self._rows, self._last_rows = self._rows + frame.height, frame.tail(_FOOTER_ROWS)
-            self._keep(frame[:, : self._width + 1])
+            keep(frame[:, : self._width + 1])
+
+    def extend(self, later: "Gathering", shift: int) -> None:
+        """By the rows that follow its own, whose numbers lack `shift`."""
+        if not later._rows:
+            return
+        if not self._layout.keeps_blanks:
+            self._blank.add(pl.int_range(self._last_filled + 1, self._layout.rows_above + shift + 1, eager=True))
+        self._blank.extend(later._blank, shift)
+        self._repeated.extend(later._repeated, shift)
+        self._rows, self._width = self._rows + later._rows, max(self._width, later._width)
+        self._last_filled, last_rows = later._last_filled + shift, later._last_rows.with_columns(pl.col(ROW) + shift)
+        self._last_rows = pl.concat([self._last_rows, last_rows], how="diagonal").tail(_FOOTER_ROWS)
 
     def _without_blanks(self, frame: pl.DataFrame, cells: Sequence[pl.Series]) -> pl.DataFrame:
         if self._one_column or all(column.has_nulls() for column in cells[1:]):

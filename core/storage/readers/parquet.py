@@ -1,5 +1,6 @@
 """Parquet. A column keeps its machine type where Prepwork has one that holds every value; the rest become text."""
 
+from collections.abc import Collection
 from typing import IO
 
 import polars as pl
@@ -12,15 +13,18 @@ from .reading import Keep, Native, Reading, column_names, field, numbered
 _CHUNK_CELLS = 5_000_000
 
 
-def read(file: IO[bytes], keep: Keep, most: int | None) -> Reading:
+def read(
+    file: IO[bytes], keep: Keep, most: int | None, rows: slice = slice(None), as_text: Collection[int] = ()
+) -> Reading:
+    """`as_text` are the positions of columns whose other rows do not fit a machine type."""
     try:
-        return _read(pl.scan_parquet(file), keep, most)
+        return _read(pl.scan_parquet(file)[rows], keep, most, as_text)
     except (pl.exceptions.PolarsError, pl.exceptions.PanicException) as error:
         cause = str(error).partition("\n")[0]
         raise PrepworkError(f"it is a Parquet file that is damaged, encrypted or cut off ({cause}).") from None
 
 
-def _read(frame: pl.LazyFrame, keep: Keep, most: int | None) -> Reading:
+def _read(frame: pl.LazyFrame, keep: Keep, most: int | None, as_text: Collection[int]) -> Reading:
     schema, total = frame.collect_schema(), frame.select(pl.len()).collect().item()
     if not schema:
         raise PrepworkError("it is empty.")
@@ -31,7 +35,7 @@ def _read(frame: pl.LazyFrame, keep: Keep, most: int | None) -> Reading:
     for position, ((column, dtype), fits) in enumerate(
         zip(columns, frame.select(checks).collect().row(0), strict=True)
     ):
-        if kind := fits and _native(dtype):
+        if kind := fits and position not in as_text and _native(dtype):
             native[position] = kind
         elif dtype.is_numeric() or isinstance(dtype, pl.Datetime):
             declared[position] = (NUMBER if dtype.is_numeric() else DATETIME).words

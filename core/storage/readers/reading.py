@@ -77,6 +77,10 @@ class Mishap:
         self.count += len(rows)
         self.first += rows.head(_ROWS_NAMED - len(self.first)).to_list()
 
+    def extend(self, later: "Mishap", shift: int) -> None:
+        self.count += later.count
+        self.first = [*self.first, *(row + shift for row in later.first)][:_ROWS_NAMED]
+
     def notes(self, noun: str = "row has", plural: str = "rows have") -> list[str]:
         rest = [f"{self.count - len(self.first):,} more"] * (self.count > len(self.first))
         rows = listed([*self.first, *rest], most=_ROWS_NAMED + 1)

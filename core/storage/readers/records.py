@@ -162,8 +162,8 @@ def _read_rows(
     def cells(row: Any) -> list[str]:
         return [json_text.as_cell(cell) or "" for cell in (row if isinstance(row, list) else [row])]
 
-    gathering = Gathering(find_layout(list(map(cells, head)), options), keep, one_column=max(map(len, head)) == 1)
-    gathering.add_rows(map(cells, chain(head, rest)))
+    gathering = Gathering(find_layout(list(map(cells, head)), options), one_column=max(map(len, head)) == 1)
+    gathering.add_rows(map(cells, chain(head, rest)), keep)
     return gathering.reading("JSON", found, notes)
 
 

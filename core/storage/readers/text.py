@@ -20,12 +20,12 @@ _CONTEXT = 2000  # bytes before the first accent that help to tell its encoding
 class Text:
     """As long as a file is plain ASCII, its encoding is open: the first accent may be on the last line."""
 
-    def __init__(self, file: IO[bytes], encoding: str | None) -> None:
+    def __init__(self, file: IO[bytes], encoding: str | None, *, starts: bool = True) -> None:
         self._file, self._given = file, encoding
         self.encoding = encoding or "ascii"
         self.ended = False  # the last block has been handed out
         self._blocks = self._cut()
-        self.first = next(self._blocks).removeprefix(codecs.BOM_UTF8)
+        self.first = next(self._blocks).removeprefix(codecs.BOM_UTF8 * starts)
 
     def __iter__(self) -> Iterator[bytes]:
         """The blocks after the first."""

@@ -112,8 +112,8 @@ def _read_sheet(sheet: CalamineSheet, merges: list[Merge], options: ReadOptions,
         how = "Only the first cell of each holds the value; choose to fill merged cells if all should."
         notes.append(f"it has {counted(len(below), 'merged range')} below the header, {where}. {how}")
     width = len(rows[-1][layout.area.first_column : layout.area.end_column])
-    gathering = Gathering(layout, keep, one_column=width == 1)
-    gathering.add_rows(rows)
+    gathering = Gathering(layout, one_column=width == 1)
+    gathering.add_rows(rows, keep)
     return gathering.reading("workbook", {"sheet": sheet.name, "decimal": None}, notes)
 
 
