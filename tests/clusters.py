@@ -14,18 +14,19 @@ _QUIET = {"stdout": subprocess.DEVNULL, "stderr": subprocess.DEVNULL}
 
 
 class Cluster:
-    def __init__(self, stack, folder):
+    def __init__(self, stack, folder, environment):
         self._stack, self._folder, port = stack, folder, free_port()
+        self._environment = environment
         self.address = f"tcp://127.0.0.1:{port}"
         command = [sys.executable, "-m", "dask", "scheduler", f"--port={port}", *_LOOPBACK]
         stack.enter_context(
             running(command, lambda: socket.create_connection(("127.0.0.1", port)).close(), cwd=folder, **_QUIET)
         )
 
-    def add_worker(self, **environment):
+    def add_worker(self):
         command = [sys.executable, "-m", "dask", "worker", self.address, "--nthreads=1", "--no-nanny", *_LOOPBACK]
         own = {"POLARS_MAX_THREADS": "1", "AWS_EC2_METADATA_DISABLED": "true", "TMPDIR": self._folder}
-        worker = subprocess.Popen(command, env=os.environ | own | environment, cwd=self._folder, **_QUIET)
+        worker = subprocess.Popen(command, env=os.environ | own | self._environment, cwd=self._folder, **_QUIET)
         self._stack.enter_context(worker)
         self._stack.callback(worker.kill)
         return worker
@@ -39,8 +40,8 @@ class Cluster:
 @contextmanager
 def cluster_of(workers, **environment):
     with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as folder, ExitStack() as stack:
-        cluster = Cluster(stack, folder)
-        cluster.workers = [cluster.add_worker(**environment) for _ in range(workers)]
+        cluster = Cluster(stack, folder, environment)
+        cluster.workers = [cluster.add_worker() for _ in range(workers)]
         with cluster.client() as client:
             client.wait_for_workers(workers, timeout=90)
         yield cluster

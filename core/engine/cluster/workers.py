@@ -35,7 +35,8 @@ def _task(expected: str, function: Callable[..., Any], *arguments: Any) -> Any:
     try:
         return function(*arguments)
     except Exception as error:
-        raise PrepworkError(explain(error)) from None
+        hint = " Each worker needs it too." * ("Set PREPWORK_PASSWORD_" in str(error))
+        raise PrepworkError(explain(error) + hint) from None
 
 
 def _other_version(who: str, has: object, expected: str) -> str:
