@@ -104,6 +104,8 @@ def one_job(job: Job) -> None:
             go("transformer", id=dataset.id)
     if variables := job.orders.get("variables"):
         st.caption(plain("With " + listed(f"{name} = {value}" for name, value in variables.items())))
+    if cluster := job.orders.get("cluster"):
+        st.caption(plain(f"On the cluster at {cluster}"))
     report = None if job.active else workspace().proofs.report(job.id)
     if job.active:
         progress(job.id)

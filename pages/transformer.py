@@ -208,6 +208,8 @@ def show() -> None:
         return
     flow, on_event = workspace().flows.get(state.dataset.flow_id or 0), partial(act, editing)
     toolbar(editing, state, flow)
+    if notices := workspace().cluster.notices(state.dataset.id):
+        st.caption(":material/hub: On the cluster: " + plain(" ".join(notices)))
     with st.container(horizontal=True, wrap=False):
         main, side = st.container(gap="xsmall"), st.container(width=380, key="side", gap="xsmall")
     with side:

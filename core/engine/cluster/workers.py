@@ -80,7 +80,8 @@ class Workers:
 @contextmanager
 def connected(address: str) -> Iterator[Workers]:
     """When it ends, or this process does, Dask drops the tasks and the data of the job."""
-    logging.getLogger("distributed").setLevel(logging.CRITICAL)  # it logs tracebacks
+    for name in ("distributed", "distributed.client"):
+        logging.getLogger(name).setLevel(logging.CRITICAL)  # they log tracebacks, also of what Dask then mends
     try:
         client = Client(address, timeout=_SECONDS_TO_ANSWER, set_as_default=False)
     except Exception as error:
