@@ -32,7 +32,9 @@ def edit(old: Connection | None) -> None:
         if text := st.text_input(label, str(start.get(field, ""))).strip():
             values[field] = text
     if "host" in FIELDS[kind]:
-        values["tls"] = st.checkbox("Insist on TLS, with a trusted certificate", start.get("tls", False))
+        help = "Others on the network may then read the password and the data. A database on this machine needs no TLS."
+        is_allowed = st.checkbox("Allow it without trusted TLS", start.get("tls") is False, help=help)
+        values["tls"] = False if is_allowed else start.get("tls") or None
     if "user" in FIELDS[kind]:
         st.caption(f"The {'secret key' if kind == 's3' else 'password'} is not kept here. Set this in the "
                    "environment before starting Prepwork, or put it into `~/.streamlit/secrets.toml`:")  # fmt: skip

@@ -29,7 +29,7 @@ def add(
     port: int | None = None,
     database: Annotated[str, option("For SQLite, its file.")] = "",
     user: Annotated[str, option("For S3, the access key's id.")] = "",
-    tls: Annotated[bool, option("Insist on TLS, with a trusted certificate.")] = False,
+    tls: Annotated[bool | None, option("Insist on a trusted certificate. By default, unless it is local.")] = None,
     endpoint: Annotated[str, option("Of S3, if not Amazon's.", "URL")] = "",
     region: str = "",
 ) -> None:

@@ -12,7 +12,8 @@ from ..recipes.recipe import Types
 from ..storage.options import ReadOptions
 from ..storage.places import File
 from ..storage.readers.reading import Native, Reading, field
-from ..table import FILE, ROW, SHEET, Booleans, Cells, Context, DataType, Moments, Numbers, Table, Texts
+from ..table import FILE, ROW, SHEET, Booleans, Cells, Context, DataType, Kind, Moments, Numbers, Table, Texts
+from ..table.blending import blend
 from ..table.coding import Coded, Coding
 from ..table.inference import Habits
 from ..table.sites import site
@@ -131,11 +132,6 @@ def stack(pieces: Sequence[Piece], options: ReadOptions, context: Context, gathe
         columns[free] = {place: Texts(pl.lit(own.get(name), pl.String)) for place, own in enumerate(added)}
     marks = {mark: place for place, piece in enumerate(pieces) if (mark := piece.decimal)}
     habits = Habits(options.decimal, options.first, "," in marks)
-    if len(marks) > 1 and not options.decimal:
-        a, b = (pieces[place].label(options) for place in list(marks.values())[:2])
-        notes.append(
-            f"{a} and {b} seem to use other decimal marks, but a column is read in one way. Check numbers and dates."
-        )
     alike = {name: _alike(given) for name, given in columns.items()}
     frame, dictionaries = _rows(pieces, list(alike.values()), gather)
     firsts = (next(iter(given.values())).at(pl.col(field(i))) for i, given in enumerate(alike.values()))
@@ -145,10 +141,31 @@ def stack(pieces: Sequence[Piece], options: ReadOptions, context: Context, gathe
     counted = {code_of(n): own["times"].scatter(0, rows - own["times"][1:].sum()) for n, own in dictionaries.items()}
     coding = Coding(frame, counted=counted).adding({n: Coded(code_of(n), d["value"]) for n, d in dictionaries.items()})
     table = Table(coding.frame, context=context, coded=coding)
+    table = table.rebuild(dict(zip(alike, cells, strict=True)))
+    if len(marks) > 1 and not options.decimal:
+        with_commas = [piece for piece in pieces if piece.decimal == ","]
+        is_sure = all(piece.reading.found.decimal for piece in with_commas)  # semicolons alone are only a sign
+        table, apart = _read_apart(table, with_commas) if is_sure else (table, [])
+        a, b = (pieces[place].label(options) for place in list(marks.values())[:2])
+        how = f"Each is read in its own way in {listed(apart)}" if apart else "Check their numbers and dates"
+        notes.append(f"{a} and {b} seem to use other decimal marks. {how}.")
     parts = [(piece.label(options), piece.reading.rows) for piece in pieces]
-    return Loaded(
-        table.rebuild(dict(zip(alike, cells, strict=True))), [p.reading for p in pieces], notes, habits, parts
-    )
+    return Loaded(table, [piece.reading for piece in pieces], notes, habits, parts)
+
+
+def _read_apart(table: Table, with_commas: Sequence[Piece]) -> tuple[Table, list[str]]:
+    """Files from two countries spell numbers and dates in two ways. Returns the columns in which they do."""
+    has_commas, blended = pl.col(FILE).is_in([piece.location for piece in with_commas]), {}
+    for name, cells in table.untyped().items():
+        habits = cells.known.habits
+        ours = Texts(pl.when(has_commas).then(cells.expr), habits=replace(habits, decimal=","))
+        theirs = Texts(pl.when(~has_commas).then(cells.expr), habits=replace(habits, decimal="."))
+        _, stored = Table(table.frame).store([ours, theirs])
+        halves = [column.cells.at(half.expr) for column, half in zip(stored, (ours, theirs), strict=True)]
+        a, b = (half.type for half in halves)
+        if a != b and a.kind.family is b.kind.family is not Kind.TEXT:
+            blended[name] = blend(halves, pl.coalesce)
+    return table.overwrite(blended) if blended else table, list(blended)
 
 
 def _rows(

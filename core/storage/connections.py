@@ -33,7 +33,7 @@ class Connection(Settings):
     port: int | None = Field(default=None, ge=1, le=65535)
     database: str = ""  # for SQLite, its file
     user: str = ""  # for S3, the access key's id
-    tls: bool = False  # insist on it, and on a certificate that this machine trusts
+    tls: bool | None = None  # whether to insist on it, and on a certificate that this machine trusts
     endpoint: str = ""  # of S3, if not Amazon's
     region: str = ""
 
@@ -58,6 +58,11 @@ class Connection(Settings):
         return f"{self.user}@{self.host}{f':{self.port}' if self.port else ''}/{self.database}"
 
     @property
+    def insists_on_tls(self) -> bool:
+        """By default, unless the database is on this machine."""
+        return not re.fullmatch(r"(?i)localhost|127(\.\d+){3}|::1", self.host) if self.tls is None else self.tls
+
+    @property
     def password_variable(self) -> str:
         return f"PREPWORK_PASSWORD_{self.name.upper()}"
 
@@ -75,7 +80,10 @@ class Connection(Settings):
         said, password = " ".join(str(error).split()).rstrip(".?") or type(error).__name__, self.password()
         said = said.replace(password, "…") if password else said
         lacks = not password and any(word in said.lower() for word in ("password", "credentials"))
-        return PrepworkError(f'Connection "{self.name}": {said[:500]}.' + f" Set {self.password_variable}." * lacks)
+        hint = f" Set {self.password_variable}." * lacks
+        if self.host and self.insists_on_tls and re.search("(?i)ssl|certificate", said):
+            hint += " If you trust the network, allow this connection without trusted TLS."
+        return PrepworkError(f'Connection "{self.name}": {said[:500]}.{hint}')
 
 
 def require_driver(kind: ConnectionKind) -> None:
@@ -85,7 +93,11 @@ def require_driver(kind: ConnectionKind) -> None:
 
 def require_extra(extra: str, module: str, wanted: str) -> None:
     if not find_spec(module):
-        raise PrepworkError(f'{wanted} needs an extra. In Prepwork\'s folder, run: pip install ".[{extra}]"')
+        from importlib.metadata import requires  # slow to import
+
+        needs = (line.partition(";") for line in requires("prepwork") or ())
+        packages = " ".join(f'"{package}"' for package, _, marker in needs if f"'{extra}'" in marker.replace('"', "'"))
+        raise PrepworkError(f"{wanted} needs Prepwork's {extra} extra. Run: pip install {packages}")
 
 
 @dataclass(frozen=True)

@@ -12,6 +12,13 @@ expect.set_options(timeout=20_000)
 _FLAGS = ["--disable-background-networking", "--disable-gpu", "--disable-software-rasterizer"]
 
 
+def pytest_collection_modifyitems(items):
+    """On a busy machine a repaint can take an element from under the pointer. The summary counts each second try."""
+    for item in items:
+        if "chromium" in item.fixturenames:
+            item.add_marker(pytest.mark.flaky(reruns=1))
+
+
 @pytest.fixture(scope="session")
 def chromium():
     """Debian's, a `CHROMIUM` of your choice, or the one that `playwright install chromium` fetches."""

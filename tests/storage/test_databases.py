@@ -151,8 +151,14 @@ def test_a_password_comes_from_secrets_and_is_kept_nowhere(workspace, database, 
 
 @on("postgresql", "mysql")
 def test_a_server_without_tls_is_refused_if_that_is_asked_for(workspace, database):
-    with pytest.raises(PrepworkError, match=r"SSL|ssl"):
+    with pytest.raises(PrepworkError, match=r"(SSL|ssl).*allow this connection without trusted TLS"):
         workspace.connections.test(database.connection.but(tls=True))
+
+
+def test_tls_is_asked_for_unless_the_database_is_local_or_a_person_waives_it():
+    remote = Connection(name="db", kind="postgresql", host="db.example.com", database="d", user="u")
+    variants = remote, remote.but(host="127.0.0.1.example.com"), remote.but(host="localhost"), remote.but(tls=False)
+    assert [connection.insists_on_tls for connection in variants] == [True, True, False, False]
 
 
 def test_a_bad_connection_gets_a_quick_clear_message(workspace, monkeypatch):

@@ -206,9 +206,16 @@ def test_other_ways_of_quoting_can_be_chosen(run):
     assert run('id,"\\"x\\""\n1,"say \\"hi\\", C:\\\\"\n', quotes="backslash")['"x"'] == ['say "hi", C:\\']
 
 
-def test_signs_of_decimal_commas_raise_a_doubt_also_across_files(run, file):
+def test_signs_of_decimal_commas_raise_a_doubt(run):
     assert run("item;n\nA;1.500\nB;750\n").warns("may mark thousands")
-    assert run([file("n,x\n1.25,0.5\n", "us.csv"), file("n;x\n2.000;12,50\n", "de.csv")]).warns("other decimal marks")
+
+
+def test_stacked_files_with_other_decimal_marks_are_each_read_in_their_own_way(run, file):
+    us = file("n,x,day\n1.250,0.5,03/25/2026\n2,1,03/04/2026\n", "us.csv")
+    de = file("n;x;day\n2.000;12,50;25/03/2026\n3;1;03/04/2026\n", "de.csv")
+    result = run([us, de], "derive value: n + x + MONTH(day) as: 'sum'")
+    assert (result["n"], result["sum"]) == (["1.250", "2", "2.000", "3"], ["4.75", "6", "2015.5", "8"])
+    assert result.warns("Each is read in its own way in n, x and day")
 
 
 def test_blank_rows_can_be_kept(run):

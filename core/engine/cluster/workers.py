@@ -29,6 +29,12 @@ def installed() -> str:
     return f"Prepwork {version('prepwork')} (build {engine_version()[:8]}) with Polars {pl.__version__} on {python}"
 
 
+class _TaskError(PrepworkError):
+    def __repr__(self) -> str:
+        """A worker logs this, and the message may quote the data."""
+        return "PrepworkError"
+
+
 def _task(expected: str, function: Callable[..., Any], *arguments: Any) -> Any:
     if installed() != expected:  # it joined after the job began
         raise PrepworkError(_other_version("A worker", installed(), expected))
@@ -36,7 +42,7 @@ def _task(expected: str, function: Callable[..., Any], *arguments: Any) -> Any:
         return function(*arguments)
     except Exception as error:
         hint = " Each worker needs it too." * ("Set PREPWORK_PASSWORD_" in str(error))
-        raise PrepworkError(explain(error) + hint) from None
+        raise _TaskError(explain(error) + hint) from None
 
 
 def _other_version(who: str, has: object, expected: str) -> str:

@@ -99,10 +99,10 @@ def _engine(connection: Connection, *, writing: bool) -> sa.Engine:
     if connection.kind == "postgresql":
         driver = "postgresql+psycopg"
         settings |= {"client_encoding": "utf8", "keepalives_idle": 20, "keepalives_count": 3, "keepalives_interval": 5}
-        settings |= {"sslmode": "verify-full", "sslrootcert": "system"} if connection.tls else {}
+        settings |= {"sslmode": "verify-full", "sslrootcert": "system"} if connection.insists_on_tls else {}
     else:
         driver = "mysql+pymysql"
-        settings |= {"ssl_verify_cert": True, "ssl_verify_identity": True} if connection.tls else {}
+        settings |= {"ssl_verify_cert": True, "ssl_verify_identity": True} if connection.insists_on_tls else {}
     url = sa.URL.create(
         driver, connection.user, connection.password(), connection.host, connection.port, connection.database
     )
