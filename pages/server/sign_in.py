@@ -58,7 +58,7 @@ def check_setup(*, has_team: bool) -> None:
     if url.path != "/oauth2callback" or not (url.scheme == "https" or is_loopback(url.hostname)):
         raise PrepworkError("Write redirect_uri like https://prepwork.example.com/oauth2callback.")
     if not find_spec("authlib") or not find_spec("httpx"):
-        raise PrepworkError('Sign-in needs an extra. In Prepwork\'s folder, run: pip install ".[server]"')
+        raise PrepworkError('Sign-in needs the server extra. Run: pip install "streamlit[auth]"')
 
 
 def origin() -> str:

@@ -171,7 +171,7 @@ def test_a_bad_connection_gets_a_quick_clear_message(workspace, monkeypatch):
         nobody.but(host="postgresql://u:hunter2@127.0.0.1/d")
     assert "hunter2" not in str(caught.value)
     monkeypatch.setitem(sys.modules, "psycopg", None)
-    with pytest.raises(PrepworkError, match=r'pip install "\.\[postgresql\]"'):
+    with pytest.raises(PrepworkError, match=r'postgresql extra. Run: pip install "psycopg\[binary\][^"]*"$'):
         workspace.connections.test(nobody)
 
 
