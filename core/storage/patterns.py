@@ -8,10 +8,11 @@ from pathlib import PurePosixPath
 
 from ..errors import PrepworkError
 
-EXTENSIONS = (
-    *("csv", "tsv", "psv", "tab", "xlsx", "xlsm", "xls", "xlsb", "ods", "json", "jsonl", "ndjson", "parquet"),
+# Each format in readers/formats/ adds its own.
+EXTENSIONS = {
+    *("csv", "tsv", "psv", "tab", "xlsx", "xlsm", "xls", "xlsb", "ods", "json", "jsonl", "ndjson"),
     *("gz", "bz2", "xz", "zip", "txt", "dat", "prn"),
-)
+}
 
 _PROSE = ("txt",)  # beside other data, most likely a read-me
 _WILDCARD = re.compile(r"(\*\*/|\*|\?|\{[^{}/]+\})")

@@ -14,7 +14,7 @@ from ...wording import listed
 from ..connections import Connection
 from ..options import ReadOptions
 from ..readers.delimited import parse
-from ..readers.parquet import fits_natively
+from ..readers.formats.parquet import fits_natively
 from ..readers.reading import CHUNK_ROWS, Keep, Native, Reading, column_names, field, numbered
 from .connecting import TableName, check_exists, connected, execute, identifier
 

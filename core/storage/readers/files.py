@@ -13,12 +13,12 @@ from ...errors import PrepworkError
 from ...wording import listed
 from ..options import FIXED, ReadOptions
 from ..places import File
-from . import archives, delimited, fixed_width, parquet, records
+from . import archives, delimited, fixed_width, records
 from .dialects import sniff
+from .formats import reader_for
 from .reading import Keep, Reading
 from .text import Text
 
-_PARQUET = b"PAR1"
 _OLD_WORKBOOK = b"\xd0\xcf\x11\xe0"
 _SAVE_AGAIN = "Open it in a spreadsheet, and save it as .xlsx or .csv."
 _NOT_READ = {
@@ -47,8 +47,8 @@ def read(file: File, options: ReadOptions, keep: Keep, most: int | None) -> Iter
         raise PrepworkError(f"Cannot read {file.location}: {error.strerror}.") from error
 
 
-def is_parquet(file: IO[bytes]) -> bool:
-    return _start(file).startswith(_PARQUET)
+def is_read_from_disk(file: IO[bytes]) -> bool:
+    return reader_for(_start(file)) is not None
 
 
 def is_packed(file: IO[bytes]) -> bool:
@@ -65,9 +65,9 @@ def _read(
     if inner := archives.expanded(file, start, size):
         _check_depth(depth)
         yield from _read(inner, size, options, keep, most, depth + 1)
-    elif start.startswith(_PARQUET):
+    elif reader := reader_for(start):
         with _on_disk(file, needed=depth > 0) as whole:
-            yield parquet.read(whole, keep, most)
+            yield reader(whole, keep, most)
     elif start.startswith((*archives.ZIP, _OLD_WORKBOOK)):
         with _on_disk(file, needed=depth > 0) as whole:
             yield from _read_container(whole, size, options, keep, most, depth)

@@ -9,7 +9,7 @@ import polars as pl
 from ...table import ROW
 from ..options import ReadOptions
 from .layout import Layout, Row, filled
-from .reading import CHUNK_ROWS, Format, Keep, Mishap, Reading, check_width, column_names, field, numbered
+from .reading import CHUNK_ROWS, Keep, Mishap, Reading, check_width, column_names, field, numbered
 
 _FOOTER_ROWS = 4
 _TOTAL = re.compile(
@@ -98,7 +98,7 @@ class Gathering:
             if _TOTAL.fullmatch(label := next(filter(None, cells), "")):
                 yield f'row {row} starts with "{label}". If it adds up the others, remove it with a step.'
 
-    def reading(self, format: Format, found: Mapping[str, object], notes: list[str], *, ended: bool = True) -> Reading:
+    def reading(self, format: str, found: Mapping[str, object], notes: list[str], *, ended: bool = True) -> Reading:
         layout = self._layout
         outline = {"header_row": layout.header_row, "header_rows": layout.header_rows, "decimal": layout.decimal}
         return Reading(

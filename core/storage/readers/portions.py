@@ -14,8 +14,9 @@ import polars as pl
 from ...errors import PrepworkError
 from ..places import File
 from ..source import Source
-from . import delimited, files, parquet
+from . import delimited, files
 from .dialects import ONE_COLUMN, Dialect, sniff
+from .formats import parquet
 from .reading import Reading
 from .text import LONGEST_LINE, Text
 
@@ -129,7 +130,7 @@ def portions_of(source: Source, file: File, size: int) -> Sequence[Portion]:
     if source.options.is_database or (whole := file.status().size) <= size:
         return [Portion()]
     with file.open() as content:
-        if files.is_packed(content) or (file.listed and files.is_parquet(content)):  # which is fetched whole
+        if files.is_packed(content) or (file.listed and files.is_read_from_disk(content)):  # which is fetched whole
             return [Portion()]
         start = next(source.read(file, lambda _: None, most=1))
         if start.format == "Parquet" and (rows := start.estimate):

@@ -18,7 +18,6 @@ from ..options import ReadOptions
 # Takes a chunk: the origin's `row`, and a `field` for each column that is known so far.
 Keep = Callable[[pl.DataFrame], None]
 
-Format = Literal["delimited", "fixed width", "workbook", "JSON", "Parquet", "database"]
 Native = Literal["whole", "real", "boolean", "date", "datetime", "time"]
 
 CHUNK_ROWS = 50_000
@@ -31,7 +30,7 @@ class Reading(BaseModel):
 
     model_config = ConfigDict(defer_build=True)
 
-    format: Format
+    format: str  # delimited, fixed width, workbook, JSON, database, or the name of one in formats/
     names: list[str]
     rows: int  # that were handed over
     found: ReadOptions = ReadOptions.model_construct()

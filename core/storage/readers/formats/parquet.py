@@ -5,14 +5,16 @@ from typing import IO
 
 import polars as pl
 
-from ...errors import PrepworkError
-from ...table import json_text
-from ...table.types import DATETIME, NUMBER, TEXT
-from .reading import Keep, Native, Reading, column_names, field, numbered
+from ....errors import PrepworkError
+from ....table import json_text
+from ....table.types import DATETIME, NUMBER, TEXT
+from ..reading import Keep, Native, Reading, column_names, field, numbered
+from .registry import file_format
 
 _CHUNK_CELLS = 5_000_000
 
 
+@file_format(b"PAR1", "parquet")
 def read(
     file: IO[bytes], keep: Keep, most: int | None, rows: slice = slice(None), as_text: Collection[int] = ()
 ) -> Reading:
