@@ -10,7 +10,9 @@ import polars as pl
 
 from ..errors import PrepworkError
 from ..matching import did_you_mean
-from ..table import Cells
+from ..table import Booleans, Cells, Numbers, Texts
+from ..table.types import ARRAY, OBJECT
+from ..wording import counted
 
 # Arguments and results that are plain expressions. Others are annotated as Cells, Numbers, Moments, Pattern,
 # DataType, a list of one of these, or int, Decimal, str, bool or a Literal for what must be written out in the formula.
@@ -38,7 +40,7 @@ class Function:
     def signature(self) -> inspect.Signature:
         return inspect.signature(self.body)
 
-    @property
+    @cached_property
     def parameters(self) -> list[inspect.Parameter]:
         """Those that a formula gives. `scope` is supplied."""
         return [parameter for parameter in self.signature.parameters.values() if parameter.name != "scope"]
@@ -57,6 +59,25 @@ class Function:
     @property
     def help(self) -> str:
         return " ".join((inspect.getdoc(self.body) or "").split())
+
+    def check_count(self, given: int) -> None:
+        fewest = sum(parameter.default is inspect.Parameter.empty for parameter in self.parameters)
+        if not fewest <= given <= len(self.parameters):
+            got = counted(given, "value")
+            raise PrepworkError(f"{self.name} is written {self.usage}; it got {got}. For example: {self.example[0]}")
+
+    def as_cells(self, result: Cells | pl.Expr) -> Cells:
+        """What its body returned, in the type that it declares."""
+        declared = self.signature.return_annotation
+        if isinstance(result, Cells):
+            return result
+        if declared == Text:
+            return Texts.written(result)
+        if declared in (Items, Entries):
+            return Texts(result, ARRAY if declared == Items else OBJECT)
+        if declared == Boolean:
+            return Booleans(result)
+        return Numbers(result.cast(pl.Int64)) if declared == Whole else Numbers.floats(result)
 
 
 FUNCTIONS: dict[str, Function] = {}

@@ -1,6 +1,5 @@
 """Gives a formula its meaning on one table: checks each node's type, and computes it into the table's frame."""
 
-import inspect
 import re
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
@@ -8,7 +7,7 @@ from contextlib import contextmanager
 from dataclasses import replace
 from decimal import Decimal
 from functools import cached_property, reduce
-from typing import Any, Literal, TypeVar, cast, get_args, get_origin
+from typing import Any, TypeVar, cast, get_args, get_origin
 
 import polars as pl
 
@@ -20,11 +19,11 @@ from ..table.coding import Coded, Coding
 from ..table.groups import Groups, is_large
 from ..table.types import ARRAY, OBJECT
 from ..variables import BUILT_IN
-from ..wording import counted, listed
-from .nodes import Array, Call, ColumnName, Constant, Node, Qualified, Special, items, word
+from ..wording import counted
+from .constants import constant, is_constant
+from .nodes import Array, Call, ColumnName, Constant, Node, Qualified, Special, items
 from .ordering import Ordering, SortKey
 from .parser import parse_formula
-from .patterns import Pattern
 from .registry import Boolean, Entries, Function, Items, Real, Text, Whole, find_function
 
 SomeCells = TypeVar("SomeCells", bound=Cells)
@@ -248,20 +247,14 @@ class Scope:
 
     def invoke(self, function: Function, node: Call) -> tuple[Cells, list[pl.Expr]]:
         """The function's result, and those of its arguments that have a value for each row."""
-        parameters = function.parameters
-        fewest = sum(parameter.default is inspect.Parameter.empty for parameter in parameters)
-        if not fewest <= len(node.arguments) <= len(parameters):
-            got = counted(len(node.arguments), "value")
-            raise PrepworkError(
-                f"{function.name} is written {function.usage}; it got {got}. For example: {function.example[0]}"
-            )
+        function.check_count(len(node.arguments))
         values = [
             self.argument(argument, parameter.annotation, whole_column=function.reach != "row")
-            for argument, parameter in zip(node.arguments, parameters, strict=False)
+            for argument, parameter in zip(node.arguments, function.parameters, strict=False)
         ]
         result = function.body(*[self] * ("scope" in function.signature.parameters), *values)
         inputs = [value.expr if isinstance(value, Cells) else value for value in values]
-        return _as_cells(result, function.signature.return_annotation), [e for e in inputs if isinstance(e, pl.Expr)]
+        return function.as_cells(result), [e for e in inputs if isinstance(e, pl.Expr)]
 
     def argument(self, node: Node, wanted: Any, *, whole_column: bool = False) -> Any:
         """The node as the annotation asks."""
@@ -273,7 +266,7 @@ class Scope:
                 return [self.argument(item, get_args(wanted)[0]) for item in items(node)]
             if wanted is Node:
                 return node
-            if wanted in (int, Decimal, str, bool, DataType, Pattern) or get_origin(wanted) is Literal:
+            if is_constant(wanted):
                 return constant(node, wanted)
             cells = self.bind(node)
             if whole_column and isinstance(node, Constant):
@@ -304,37 +297,3 @@ class Scope:
         if numbers.scale != 0:
             self._report_unread(numbers, numbers.whole(), Kind.INTEGER)
         return numbers.whole()
-
-
-def _as_cells(result: Cells | pl.Expr, annotation: Any) -> Cells:
-    if isinstance(result, Cells):
-        return result
-    if annotation == Text:
-        return Texts.written(result)
-    if annotation in (Items, Entries):
-        return Texts(result, ARRAY if annotation == Items else OBJECT)
-    if annotation == Boolean:
-        return Booleans(result)
-    return Numbers(result.cast(pl.Int64)) if annotation == Whole else Numbers.floats(result)
-
-
-def constant(node: Node, wanted: Any) -> Any:
-    """What must be written out, and cannot come from a column."""
-    value = node.value if isinstance(node, Constant) else None
-    if get_origin(wanted) is Literal:
-        choices: dict[str, str] = {choice.lower(): choice for choice in get_args(wanted)}
-        if (given := (word(node) or "").lower()) in choices:
-            return choices[given]
-        raise PrepworkError(f"this must be {listed(choices.values(), most=12, last='or')}.")
-    if wanted is DataType:
-        return DataType.named([word(item) or "" for item in items(node)])
-    if wanted is Pattern and isinstance(value, str | Pattern):
-        return Pattern(value) if isinstance(value, str) else value
-    if wanted is int and isinstance(value, Decimal) and value == value.to_integral_value() and abs(value) < 2**31:
-        return int(value)
-    if wanted is str and isinstance(value, Decimal):
-        return f"{value:f}"
-    if wanted in (str, bool, Decimal) and isinstance(value, wanted):
-        return value
-    forms = {int: "a whole number", Decimal: "a number", str: "text in quotes", bool: "true or false"}
-    raise PrepworkError(f"this must be {forms.get(wanted, 'text in quotes, a /regex/ or a `pattern`')}, written out.")

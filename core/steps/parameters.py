@@ -9,9 +9,9 @@ from pydantic import AfterValidator
 
 from ..errors import PrepworkError
 from ..formulas import Pattern, SortKey
+from ..formulas.constants import constant
 from ..formulas.nodes import Array, Call, ColumnName, ColumnRange, Constant, Node, Special, Wildcard, word
 from ..formulas.parser import parse_formula
-from ..formulas.scope import constant
 from ..formulas.spelling import quote, quote_column
 from ..table import DataType
 from .selectors import Between, Like, Selector
