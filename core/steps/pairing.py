@@ -1,7 +1,5 @@
 """Finding the rows of two tables that match."""
 
-import operator
-from collections.abc import Callable
 from dataclasses import replace
 from functools import cached_property
 from typing import Literal
@@ -9,59 +7,34 @@ from typing import Literal
 import polars as pl
 
 from ..errors import PrepworkError
-from ..similarity import similar_pairs
-from ..table import CARRIED, ORIGIN, Cells, Column, Kind, Numbers, Table, Texts
-from ..table.blending import comparable_values, shared_kind
+from ..table import CARRIED, ORIGIN, Column, Numbers, Table
 from ..table.coding import Coded
 from ..table.groups import is_large
 from ..table.sites import fetch, height, total
 from ..table.tally import thinned
-from ..table.texts import Evidence
-from .joining import CONTAINS, CURRENT, Condition, Keyed, Of, check_side, column_of
+from .joining import Keyed
+from .keys import Keys
 
 LEFT, RIGHT = "left", "right"  # each side's row numbers
 SCORE = "score"
 MOST_PAIRS = 200_000_000
 MOST_GROWTH = 10  # of both sides together, where that is more
 
-_COMPARE = {"==": operator.eq, "<": operator.lt, "<=": operator.le, ">": operator.gt, ">=": operator.ge}
 _ROWS_TRIED = 3000
 _BYTES_PER_CELL = 30
 
 
-def _limitless(frame: pl.LazyFrame, bound: pl.Expr, *, upper: bool) -> pl.Expr:
-    """With a value beyond all others where it is missing."""
-    dtype = frame.select(bound).collect_schema().dtypes()[0]
-    if isinstance(dtype, pl.Decimal):
-        most = pl.lit(f"{'-' * (not upper)}{'9' * (37 - dtype.scale)}").cast(dtype)
-    elif dtype.is_float():
-        most = pl.lit(float("inf" if upper else "-inf"))
-    elif dtype == pl.String:
-        most = pl.lit(chr(0x10FFFF) * upper)
-    elif dtype.is_integer() or dtype in (pl.Date, pl.Datetime):
-        most = pl.lit((2**30 if dtype == pl.Date else 2**63 - 1) * (1 if upper else -1)).cast(dtype)
-    else:
-        raise PrepworkError("only numbers, dates and text can have an open end.")
-    return bound.fill_null(most)
-
-
 class Pairing:
-    """Two tables with their row numbers and keys. Keys compare as `==` does, except that missing ones match nothing."""
+    """Two tables with their row numbers and keys."""
 
     def __init__(self, table: Table, step: Keyed) -> None:
         self.table, self.other = table.adopt(table.context.others.whole(step.with_))
-        self._step = step
-        self.keys: list[str] = []  # named alike on both sides
-        self._ranges: list[pl.Expr] = []
-        self._near: Callable[[pl.LazyFrame], pl.LazyFrame] | None = None  # from our `near` to each of theirs it matches
-        self.notes: list[str] = []
-        if unknown := set(step.open_ends) - {side for condition in step.conditions for side in condition.ends}:
-            raise PrepworkError(f"{unknown.pop()} is no end of a range here, so it cannot be open.")
-        if step.fuzzy and [condition.sign for condition in step.conditions[:1]] != ["=="]:
-            raise PrepworkError("a fuzzy match needs a first condition with ==.")
-        self.sides = sides = [self._keyed(number, condition) for number, condition in enumerate(step.conditions)]
-        self._ours = self.table.carrying({ours.meta.output_name(): ours for ours, _ in sides})
-        self.right = self.other.frame.with_columns(theirs for _, theirs in sides).with_row_index(RIGHT).drop(*ORIGIN)
+        keys = Keys(self.table, self.other, step)
+        self.keys, self._ranges, self._near = keys.equal, keys.ranges, keys.near
+        self.sides, self.notes, self._is_fuzzy = keys.sides, keys.notes, bool(step.fuzzy)
+        self._ours = self.table.carrying({ours.meta.output_name(): ours for ours, _ in self.sides})
+        right = self.other.frame.with_columns(theirs for _, theirs in self.sides)
+        self.right = right.with_row_index(RIGHT).drop(*ORIGIN)
 
     @cached_property
     def left(self) -> pl.LazyFrame:
@@ -76,47 +49,6 @@ class Pairing:
     def _is_large(self) -> bool:
         """Asked to keep the order, Polars holds the right side in memory."""
         return is_large(self.other, _BYTES_PER_CELL * (len(self.other.columns) + 2))
-
-    def _keyed(self, number: int, condition: Condition) -> tuple[pl.Expr, pl.Expr]:
-        check_side(condition.right, self._step.with_)
-        a, b = self.table.column(condition.left), column_of(self.other, self._step.with_, condition.right.column)
-        if condition.sign == CONTAINS or (self._step.fuzzy and not number):
-            ours, theirs = (self._evened(column.cells.text()).alias("near") for column in (a, b))
-            self._find_near(ours, theirs, contained=condition.sign == CONTAINS)
-            return ours, theirs
-        ours, theirs = self._compared(a, b, ordered=condition.sign != "==")
-        if condition.sign == "==":
-            self.keys.append(f"key{number}")
-            return ours.alias(self.keys[-1]), theirs.alias(self.keys[-1])
-        # A mismatched bound is not an open one.
-        if Of(CURRENT, condition.left) in self._step.open_ends:
-            ours = (
-                pl.when(a.cells.expr.is_null())
-                .then(_limitless(self.table.frame, ours, upper=">" in condition.sign))
-                .otherwise(ours)
-            )
-        if condition.right in self._step.open_ends:
-            theirs = (
-                pl.when(b.cells.expr.is_null())
-                .then(_limitless(self.other.frame, theirs, upper="<" in condition.sign))
-                .otherwise(theirs)
-            )
-        self._ranges.append(_COMPARE[condition.sign](pl.col(f"ours{number}"), pl.col(f"theirs{number}")))
-        return ours.alias(f"ours{number}"), theirs.alias(f"theirs{number}")
-
-    def _find_near(self, ours: pl.Expr, theirs: pl.Expr, *, contained: bool) -> None:
-        def distinct(table: Table, text: pl.Expr) -> pl.Series:
-            return fetch(table.frame.select(text).drop_nulls().unique(), pl.LazyFrame.unique)["near"].sort()
-
-        if self._near:
-            raise PrepworkError("only one condition can be fuzzy, or look for a contained text.")
-        terms = distinct(self.other, theirs)
-        if contained:
-            found = pl.col("near").str.extract_many(pl.lit(terms).implode(), overlapping=True).list.unique()
-            self._near = lambda left: left.with_columns(found).explode("near", empty_as_null=True)
-        else:
-            alike = similar_pairs(distinct(self.table, ours), terms, self._step.fuzzy or 0).lazy()
-            self._near = lambda left: left.join(alike, left_on="near", right_on="ours").with_columns(near="theirs")
 
     def keep_within(self, most_rows: int) -> bool:
         """For a sample: only the first rows on the left, if the result would pass `most_rows`, and only the rows on the
@@ -251,7 +183,7 @@ class Pairing:
 
     def scored(self, table: Table) -> tuple[Table, list[Column]]:
         """The column of a fuzzy match's scores, not yet among the table's."""
-        table, stored = table.store([Numbers(pl.col(SCORE), digits=3)] * bool(self._step.fuzzy))
+        table, stored = table.store([Numbers(pl.col(SCORE), digits=3)] * self._is_fuzzy)
         return table, [replace(column, name="match_score") for column in stored]
 
     def result(self, frame: pl.LazyFrame) -> Table:
@@ -262,37 +194,3 @@ class Pairing:
         for note in self.notes:
             table = table.note(note)
         return table
-
-    def _compared(self, a: Column, b: Column, *, ordered: bool) -> list[pl.Expr]:
-        kind, types = shared_kind(a.cells, b.cells), (a.cells.type.kind.family, b.cells.type.kind.family)
-        if types[0] is not types[1] and not (a.cells.is_empty or b.cells.is_empty):
-            differ = f'"{a.name}" is {types[0].noun} and the other side\'s "{b.name}" is {types[1].noun}'
-            if ordered and not kind:
-                raise PrepworkError(f"{differ}: no order fits both.")
-            how = (
-                "compared as numbers, so 007 matches 7"
-                if kind is Kind.NUMBER
-                else f"both read as {kind.noun}"
-                if kind
-                else ""
-            )
-            self.notes.append(f"{differ}. They are {how or 'compared as text, and will hardly ever match'}.")
-        texts = [self._evened(column.cells.text()) for column in (a, b)]
-        if kind is None:
-            return texts
-        sides = [self._trimmed(a.cells, self.table), self._trimmed(b.cells, self.other)]
-        values = comparable_values(sides, kind)
-        if ordered or all(side.all_read_as(kind) for side in sides):
-            return [cells.expr for cells in values]
-        # A mismatched key has no value, and matches the same text.
-        return [pl.coalesce("=" + cells.text(), "?" + text) for cells, text in zip(values, texts, strict=True)]
-
-    def _evened(self, text: pl.Expr) -> pl.Expr:
-        text = text.str.replace_all(r"\s+", "").replace("", None) if self._step.ignore_spaces else text
-        return text.str.to_lowercase() if self._step.ignore_case else text
-
-    def _trimmed(self, cells: Cells, table: Table) -> Cells:
-        if not (self._step.ignore_spaces and isinstance(cells, Texts)):
-            return cells
-        trimmed = cells.expr.str.strip_chars()
-        return Texts(trimmed, cells.type, evidence=Evidence(table.coding, trimmed))
