@@ -3,8 +3,6 @@
 from dataclasses import dataclass
 from typing import Any, Literal
 
-import polars as pl
-
 from ..errors import PrepworkError
 from ..formulas import Scope
 from ..formulas.nodes import Call, ColumnName
@@ -13,6 +11,7 @@ from ..formulas.spelling import quote_column
 from ..steps import Step
 from ..steps.clauses import scope_of
 from ..table import Table
+from ..table.sites import height
 from ..wording import counted, listed
 
 Direction = Literal["down", "up", "both"]
@@ -56,7 +55,7 @@ def fill_advice(step: Step, table: Table) -> Advice | None:
         missing = _missing(Scope(table), quote_column(column))
         if not missing or _missing(scope_of(table, group, order), fill_formula(column, direction)) < missing:
             continue
-        if missing == table.frame.select(pl.len()).collect().item():
+        if missing == height(table.frame):
             return Advice(f'The fill changes no row, because "{column}" has no value anywhere.')
         tries: list[tuple[Direction, Any]] = [(way, kept) for kept in (group, ()) for way in _REACH]
         left = {

@@ -7,6 +7,7 @@ import polars as pl
 from ..matching import near_names
 from ..steps.pairing import LEFT, RIGHT, Pairing
 from ..table import Table
+from ..table.sites import height
 
 _EXAMPLES = 5
 _COLUMNS_TRIED = 60
@@ -36,7 +37,7 @@ class Matches:
 
 def count_matches(pairing: Pairing, left_keys: list[str], right_keys: list[str]) -> Matches:
     if not left_keys:  # a cross join
-        ours, theirs = (SideCounts(_rows(table), 0, []) for table in (pairing.table, pairing.other))
+        ours, theirs = (SideCounts(height(table.frame), 0, []) for table in (pairing.table, pairing.other))
         return Matches(ours, theirs, ours.rows * theirs.rows, 0, theirs.rows, [])
     times = pl.col("matches").cast(pl.Int64)
     totals = pairing.matches_per_row().select(
@@ -47,14 +48,10 @@ def count_matches(pairing: Pairing, left_keys: list[str], right_keys: list[str])
     return Matches(left, right, pairs, repeated, most, pairing.notes)
 
 
-def _rows(table: Table) -> int:
-    return int(table.frame.select(pl.len()).collect().item())
-
-
 def _side(pairing: Pairing, side: str, table: Table, keys: list[str]) -> SideCounts:
     unmatched = pairing.unmatched(side).select(table.text(key).alias(str(i)) for i, key in enumerate(keys)).collect()
     examples = unmatched.head(10_000).unique(maintain_order=True).head(_EXAMPLES)
-    return SideCounts(_rows(table), unmatched.height, [list(row) for row in examples.rows()])
+    return SideCounts(height(table.frame), unmatched.height, [list(row) for row in examples.rows()])
 
 
 def suggest_keys(left: Table, right: Table, most: int = 3) -> list[tuple[str, str]]:

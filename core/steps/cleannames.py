@@ -1,13 +1,12 @@
 import re
 import unicodedata
-from dataclasses import replace
 from typing import ClassVar, Literal
 
 import regex
 from pydantic import Field
 
 from ..matching import distinct_names
-from ..table import Table
+from ..table import Table, renamed
 from .step import Step
 
 _SIGNS = {"%": " percent ", "#": " number ", "&": " and ", "'": "", "’": ""}
@@ -45,7 +44,7 @@ class CleanNames(Step):
         )
         for old, wanted, new in zip(table.names, cleaned, names, strict=True):
             table = table.note(f'"{wanted}" is taken, so "{old}" is called "{new}".') if new != wanted else table
-        return table.with_columns(replace(column, name=name) for column, name in zip(table.columns, names, strict=True))
+        return table.with_columns(renamed(table.columns, names))
 
     def _cleaned(self, name: str) -> str:
         if self.style == "spaces":

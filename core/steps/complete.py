@@ -5,6 +5,7 @@ import polars as pl
 from pydantic import Field
 
 from ..formulas import Ordering, Scope, SortKey
+from ..formulas.functions.dates import MONTHS_IN
 from ..table import Cells, Moments, Table, Texts, without_origin
 from ..table.date_formats import date_format
 from ..table.stacking import by_name, stack
@@ -13,8 +14,6 @@ from .parameters import Column, Columns, Value
 from .ranges import Spacing, Unit, as_bound, counted_out, every
 from .selectors import selected
 from .step import Locality, Step, WholeTable, advanced
-
-_MONTHS = {"month": 1, "quarter": 3, "year": 12}
 
 
 class Complete(Step):
@@ -73,10 +72,10 @@ class Complete(Step):
 
 def _slot(spacing: Spacing, scope: Scope, start: Cells, cells: Cells) -> pl.Expr:
     """Which day or month each is in, counted from the start. So the last of March counts as March's row."""
-    if not (isinstance(start, Moments) and isinstance(cells, Moments) and spacing.unit in (*_MONTHS, "day")):
+    if not (isinstance(start, Moments) and isinstance(cells, Moments) and spacing.unit in (*MONTHS_IN, "day")):
         return spacing.steps(scope, start, cells)
     a, b = (dates.datetime().dt for dates in (start, cells))
-    if size := _MONTHS.get(spacing.unit):
+    if size := MONTHS_IN.get(spacing.unit):
         apart = (b.year() * 12 + b.month() - 1) // size - (a.year() * 12 + a.month() - 1) // size
     else:
         apart = b.epoch("d") - a.epoch("d")

@@ -1,4 +1,3 @@
-from dataclasses import replace
 from typing import ClassVar
 
 import polars as pl
@@ -41,7 +40,7 @@ class Correct(Step):
             lambda: fitting.filter(here),
             is_due=lambda rows: not fewest <= rows <= 1,
         )
-        table = replace(fitting, findings=(*fitting.findings, not_one))
+        table = fitting.reporting(not_one)
         new = Texts.of(self.to) if self.to else Missing()
         if isinstance(cells, Texts) and cells.type != TEXT:  # one cell must not change how the others are read
             return table.overwrite({self.col: Texts(pl.when(here).then(new.expr).otherwise(cells.expr), cells.type)})

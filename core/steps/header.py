@@ -1,4 +1,3 @@
-from dataclasses import replace
 from typing import ClassVar
 
 import polars as pl
@@ -6,7 +5,7 @@ from pydantic import Field
 
 from ..errors import PrepworkError
 from ..matching import distinct_names
-from ..table import ROW, Table, Texts
+from ..table import ROW, Table, Texts, renamed
 from ..table.headings import joined
 from ..table.sites import fetch
 from .step import Locality, Step, WholeTable
@@ -62,4 +61,4 @@ class Header(Step):
                 if isinstance(c.cells, Texts)
             }
         )
-        return body.with_columns(replace(column, name=name) for column, name in zip(body.columns, names, strict=True))
+        return body.with_columns(renamed(body.columns, names))

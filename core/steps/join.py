@@ -6,7 +6,7 @@ from pydantic import Field
 
 from ..errors import IncompleteError, PrepworkError
 from ..matching import distinct_names
-from ..table import Column, Table
+from ..table import Column, Table, renamed
 from ..wording import counted, listed
 from .joining import CURRENT, Condition, Conditions, Keyed, Of, Side, check_side, column_of
 from .pairing import LEFT, RIGHT, Pairing
@@ -123,7 +123,7 @@ class Join(Keyed):
         result, scores = pairing.scored(result) if keeps_matches else (result, [])
         columns = self._columns(pairing) + scores
         result, names = result.freed([c.name for c in columns], giving_up=result.names)
-        return result.with_columns(replace(column, name=name) for column, name in zip(columns, names, strict=True))
+        return result.with_columns(renamed(columns, names))
 
     def _only_right(self, table: Table, pairing: Pairing) -> pl.LazyFrame:
         """A sample cannot tell these: their match may be among the rows that it lacks."""
@@ -153,10 +153,7 @@ class Join(Keyed):
     def _columns(self, pairing: Pairing) -> list[Column]:
         if not self.col:
             theirs = distinct_names([*pairing.table.names, *pairing.other.names])[len(pairing.table.names) :]
-            return [
-                *pairing.table.columns,
-                *(replace(c, name=n) for c, n in zip(pairing.other.columns, theirs, strict=True)),
-            ]
+            return [*pairing.table.columns, *renamed(pairing.other.columns, theirs)]
         columns: list[Column] = []
         for side in self.col:
             if side.dataset != CURRENT:

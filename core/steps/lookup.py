@@ -1,4 +1,3 @@
-from dataclasses import replace
 from typing import ClassVar
 
 import polars as pl
@@ -6,7 +5,7 @@ from pydantic import Field
 
 from ..errors import PrepworkError
 from ..formulas import Scope
-from ..table import Table, either
+from ..table import Table, either, renamed
 from ..wording import counted, listed
 from .joining import CURRENT, Condition, Keyed, Side, check_side, column_of
 from .pairing import RIGHT, Pairing
@@ -61,11 +60,10 @@ class Lookup(Keyed):
             with scope.only_where(missed):
                 default = scope.cells(self.default)
             result, filled = scope.table.store([either(missed, default, column.cells) for column in taken])
-            taken = [replace(new, name=old.name) for new, old in zip(filled, taken, strict=True)]
+            taken = renamed(filled, [column.name for column in taken])
         result, free = result.freed([column.name for column in taken + scores], giving_up=())
         place = max(result.names.index(side.column) for side in self.col) + 1
-        added = (replace(column, name=name) for column, name in zip(taken + scores, free, strict=True))
-        return result.with_columns([*result.columns[:place], *added, *result.columns[place:]])
+        return result.with_columns([*result.columns[:place], *renamed(taken + scores, free), *result.columns[place:]])
 
     def _repeated(self, rows: int) -> str:
         why = "several values are equally alike" if self.fuzzy else "the key is repeated"

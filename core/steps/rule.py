@@ -141,7 +141,7 @@ class Rule(Step):
             self._kind(),
             "" if self.on_fail == "stop" else reason,
         )
-        return replace(table, findings=(*table.findings, finding))
+        return table.reporting(finding)
 
     def _kind(self) -> FindingKind:
         return "warning" if self.on_fail == "warn" else self.on_fail

@@ -1,12 +1,11 @@
 from collections.abc import Sequence
-from dataclasses import replace
 from typing import ClassVar
 
 import polars as pl
 from pydantic import Field
 
 from ..errors import IncompleteError, PrepworkError
-from ..table import Cells, Column, Missing, Table, Texts
+from ..table import Cells, Column, Missing, Table, Texts, renamed
 from ..table.blending import in_one_type
 from ..wording import listed
 from .clauses import names_for
@@ -44,8 +43,9 @@ def lengthened(table: Table, gone: Sequence[str], new: Sequence[tuple[str, Seque
     table, stacked = table.exploded(*(pl.concat_list(cells.expr for cells in own) for own in parts))
     table, stored = table.store([own[0].at(expr) for own, expr in zip(parts, stacked, strict=True)])
     table, names = table.freed([name for name, _ in new], giving_up=gone)
-    added = (replace(column, name=name) for column, name in zip(stored, names, strict=True))
-    return table.with_columns([*(column for column in table.columns if column.name not in gone), *added])
+    return table.with_columns(
+        [*(column for column in table.columns if column.name not in gone), *renamed(stored, names)]
+    )
 
 
 class Unpivot(Unpivoting):

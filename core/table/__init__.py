@@ -2,8 +2,9 @@
 
 from .blending import blend, either
 from .cells import Booleans, Cells, Missing, Moments, Numbers
+from .context import Context, Others
 from .origin import CARRIED, CARRY, FILE, ORIGIN, ROW, SHEET, without_origin
-from .table import Column, Context, Finding, Others, Table
+from .table import Column, Finding, Table, renamed
 from .texts import Texts
 from .types import DataType, Kind
 
@@ -29,5 +30,6 @@ __all__ = [
     "Texts",
     "blend",
     "either",
+    "renamed",
     "without_origin",
 ]

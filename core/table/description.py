@@ -8,8 +8,9 @@ import polars as pl
 from .blending import Blended
 from .cells import Booleans, Cells, Moments, Numbers
 from .coding import Coding
+from .context import Context
 from .inference import Habits
-from .table import Column, Context, Table
+from .table import Column, Table
 from .texts import Evidence, Texts
 from .types import DataType
 

@@ -16,10 +16,11 @@ _SYMBOLS = "$€£¥₹%"
 _POINT_CURRENCIES = ("$", "£", "¥", "₹")
 _NUMBER_LAYOUTS = ("#,##0.00", "#.##0,00", "# ##0,00", "# ##0.00", "#'##0.00")
 _NUMBER_LIKE = re.compile(rf"[-+−(\s{_SYMBOLS}]*[.,]?[0-9][0-9.,'’\s]*(?:[eE][-+]?[0-9]+)?[-)\s{_SYMBOLS}]*")
-_MONTH = "(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*"
+MONTH = "(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*"
 _CLOCK = r"(?P<clock>\d{1,2}:\d\d(?P<second>:\d\d(?P<milli>\.\d{3})?)?(?P<half> ?[ap]m)?)"
 _DATE_LIKE = re.compile(
-    rf"(?:(?P<day>(?:\d{{1,4}}|{_MONTH})(?:(?:[-/.]|,? )(?:\d{{1,4}}|{_MONTH})){{1,2}})(?P<gap>,? |$))?{_CLOCK}?", re.I
+    rf"(?:(?P<day>(?:\d{{1,4}}|{MONTH})(?:(?:[-/.]|,? )(?:\d{{1,4}}|{MONTH})){{1,2}})(?P<gap>,? |$))?{_CLOCK}?",
+    re.I,
 )
 # The parts of a day, where 1 stands for one or two digits, 4 for four and M for a month's name.
 _DAY_ORDERS = {

@@ -2,7 +2,6 @@
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
-from datetime import UTC, datetime
 from functools import cached_property
 from typing import Literal
 
@@ -13,50 +12,16 @@ from ..matching import did_you_mean, free_name
 from ..wording import listed
 from .cells import Cells, Missing
 from .coding import Coding
+from .context import Context
 from .inference import Habits
 from .origin import CARRIED, CARRY, ORIGIN
 from .sites import sums
-from .spilling import Scratch
 from .texts import Evidence, Texts
 from .types import DataType
 
 MOST_COLUMNS = 20_000
 
-
 FindingKind = Literal["warning", "stop", "reject"]
-
-
-class Others:
-    """The other datasets that a recipe's steps may name."""
-
-    most_rows: int | None = None  # in a sample, how many a step should stop at
-    is_sample = False  # whether the step's own table lacks rows
-
-    def whole(self, name: str) -> "Table":
-        raise PrepworkError(f'no dataset "{name}".')
-
-    def sample(self, name: str) -> "Table":
-        """As much of the dataset as the run has of its own source."""
-        return self.whole(name)
-
-    def all_own_rows(self, table: "Table") -> "Table":
-        """The step's own table, as a job would have it."""
-        return table
-
-    def stopped_short(self) -> None:
-        """A step has left rows out to keep within `most_rows`."""
-
-
-@dataclass(frozen=True)
-class Context:
-    """What a run fixes for all of its steps."""
-
-    now: datetime = field(default_factory=lambda: datetime.now(UTC))
-    user: str = ""
-    imported: Mapping[str, datetime] = field(default_factory=dict)  # when each source file was, by its path
-    variables: Mapping[str, str] = field(default_factory=dict)
-    others: Others = field(default_factory=Others)
-    scratch: Scratch = field(default_factory=Scratch, compare=False)
 
 
 @dataclass(frozen=True)
@@ -81,6 +46,10 @@ class Column:
     id: str  # its name in the frame, so that no user's name is ever read as a pattern; new with every write
     cells: Cells
     hidden: bool = False  # steps can read it, but it is not shown or handed on
+
+
+def renamed(columns: Iterable[Column], names: Iterable[str]) -> list[Column]:
+    return [replace(column, name=name) for column, name in zip(columns, names, strict=True)]
 
 
 @dataclass(frozen=True)
@@ -225,7 +194,7 @@ class Table:
     def rebuild(self, new: Mapping[str, Cells]) -> "Table":
         """These columns in place of all others."""
         table, stored = self.store(list(new.values()))
-        return table.with_columns(replace(column, name=name) for name, column in zip(new, stored, strict=True))
+        return table.with_columns(renamed(stored, new))
 
     def freed(self, wanted: Sequence[str], giving_up: Iterable[str]) -> tuple["Table", list[str]]:
         """A name in use gets the smallest number that frees it, and a warning: later steps would read the other."""
@@ -241,11 +210,10 @@ class Table:
         """Add columns after the rightmost of `after`, or last."""
         table, stored = self.store([cells for _, cells in new])
         table, names = table.freed([name for name, _ in new], giving_up=[instead_of])
-        added = [replace(column, name=name) for name, column in zip(names, stored, strict=True)]
         anchors = {instead_of, *after}
         place = max((i + 1 for i, name in enumerate(self.names) if name in anchors), default=len(self.columns))
         kept = [column for column in self.columns[:place] if column.name != instead_of]
-        return table.with_columns([*kept, *added, *self.columns[place:]])
+        return table.with_columns([*kept, *renamed(stored, names), *self.columns[place:]])
 
     def overwrite(self, new: Mapping[str, Cells], *, keeping_types: bool = True) -> "Table":
         """Replace columns in place. Text keeps a type that a person set; otherwise it is inferred again."""
@@ -295,15 +263,16 @@ class Table:
     def filter(self, rows: pl.Expr) -> "Table":
         return self.with_rows(self.frame.filter(self.coding.quick(rows)))
 
+    def reporting(self, finding: Finding) -> "Table":
+        return replace(self, findings=(*self.findings, finding))
+
     def note(self, message: str) -> "Table":
-        return replace(self, findings=(*self.findings, Finding(pl.LazyFrame({"always": [1]}), lambda _: message)))
+        return self.reporting(Finding(pl.LazyFrame({"always": [1]}), lambda _: message))
 
     def warn(self, rows: pl.Expr, message: Callable[[int], str], figure: str = "") -> "Table":
         """Report how many rows the condition holds for, if any."""
-        finding = Finding(
-            self.coding.count(rows), message, (lambda: self.filter(rows)) if self.columns else None, figure=figure
-        )
-        return replace(self, findings=(*self.findings, finding))
+        shown = (lambda: self.filter(rows)) if self.columns else None
+        return self.reporting(Finding(self.coding.count(rows), message, shown, figure=figure))
 
 
 def _has_format(cells: Texts) -> bool:

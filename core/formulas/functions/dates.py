@@ -13,7 +13,7 @@ from ..scope import Scope
 Unit = Literal["year", "quarter", "month", "week", "day", "hour", "minute", "second", "millisecond"]
 Period = Literal["year", "quarter", "month", "week", "day"]
 
-_MONTHS = {"year": 12, "quarter": 3, "month": 1}
+MONTHS_IN = {"year": 12, "quarter": 3, "month": 1}
 _MILLISECONDS = {"week": 604_800_000, "day": 86_400_000, "hour": 3_600_000, "minute": 60_000, "second": 1000}
 _YEARS_1_TO_9999 = (-62_135_596_800_000, 253_402_300_799_999)  # in milliseconds since 1970
 _SERIAL_OF_1970 = 25_569
@@ -99,14 +99,14 @@ def dateadd(date: Moments, amount: Whole, unit: Unit) -> Moments:
     """The date moved by whole units. Months, quarters and years stop at the month's end."""
     size = _MILLISECONDS.get(unit, 1)
     amount = pl.when(amount.abs() < 4 * 10**14 // size).then(amount)
-    if unit in _MONTHS:
-        moved = _add_months(date.datetime(), amount * _MONTHS[unit])
+    if unit in MONTHS_IN:
+        moved = _add_months(date.datetime(), amount * MONTHS_IN[unit])
     else:
         moved = date.datetime() + (amount * size * 1000).cast(pl.Duration("us"))
     moved = _within_calendar(moved)
     if date.grain == "time":
         return Moments(moved.dt.time(), "time")
-    whole_days = date.grain == "date" and (unit in _MONTHS or unit in ("week", "day"))
+    whole_days = date.grain == "date" and (unit in MONTHS_IN or unit in ("week", "day"))
     return Moments(moved.dt.date(), "date") if whole_days else Moments(moved)
 
 
@@ -114,13 +114,13 @@ def dateadd(date: Moments, amount: Whole, unit: Unit) -> Moments:
 def datedif(scope: Scope, start: Moments, end: Moments, unit: Unit) -> Whole:
     """Whole units from `start` to `end`; negative if `end` is earlier."""
     a, b = start.datetime(), end.datetime()
-    if unit not in _MONTHS:
+    if unit not in MONTHS_IN:
         apart = b.to_physical() - a.to_physical()
         return apart.abs() // (_MILLISECONDS.get(unit, 1) * 1000) * apart.sign()
     first, last = (scope.keep(Moments(pl.when(a <= b).then(x).otherwise(y))).expr for x, y in ((a, b), (b, a)))
     months = (last.dt.year() - first.dt.year()) * 12 + last.dt.month() - first.dt.month()
     whole_months = months - (_add_months(first, months) > last)
-    return whole_months // _MONTHS[unit] * pl.when(a <= b).then(1).otherwise(-1)
+    return whole_months // MONTHS_IN[unit] * pl.when(a <= b).then(1).otherwise(-1)
 
 
 @function("DATEFORMAT('2026-03-04', 'd MMM yyyy')", "4 Mar 2026")

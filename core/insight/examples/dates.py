@@ -8,6 +8,7 @@ from itertools import islice, permutations, product
 from ...formulas import Pattern
 from ...formulas.spelling import quote
 from ...table import Kind
+from ...table.inference import MONTH
 from .sample import Sample
 from .terms import Term
 
@@ -18,7 +19,6 @@ _DAY = {"yyyy": 0.6, "yy": 0.9, "MMMM": 0.6, "MMM": 0.55, "MM": 0.7, "M": 0.8, "
 _DAY |= {"EEEE": 0.6, "EEE": 0.6}
 _CLOCK = {"HH": 0.7, "H": 0.85, "hh": 0.85, "h": 0.75, "mm": 0.7, "ss": 0.8, "a": 0.5}
 
-_MONTH = "(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*"
 _WEEKDAY = "(?:mon|tue|wed|thu|fri|sat|sun)[a-z]*"
 _TIME = re.compile(r"(?i)(?<![\d:+-])\d\d?:\d\d(:\d\d(\.\d{3})?)?(?:( ?)[ap]m)?(Z|[+-]\d\d:?\d\d)?")
 _ORDINAL = Pattern(r"(?<=\d)(?:st|nd|rd|th)", "regex")
@@ -55,7 +55,7 @@ _ORDERS = {
 
 
 def date_fields(sample: Sample) -> Iterator[Term]:
-    names_a_month = any(re.search(rf"(?i)\b{_MONTH}", output) for output in sample.outputs)
+    names_a_month = any(re.search(rf"(?i)\b{MONTH}", output) for output in sample.outputs)
     dated = (name for name, cells in sample.given.items() if _holds_dates(max(cells, key=len), names_a_month))
     best: dict[str, frozenset[str]] = {}
     for name in islice(dated, _MOST_COLUMNS):
@@ -133,7 +133,7 @@ def _formats(cell: str) -> tuple[str, ...]:
     day = text[: time.start()] if time else text
     if not text or (time and time.end() < len(text)):
         return ()
-    pieces = re.split(rf"(?i)(\d+|\b{_MONTH}|(?<=\d){_MONTH})", day)
+    pieces = re.split(rf"(?i)(\d+|\b{MONTH}|(?<=\d){MONTH})", day)
     gaps = [re.sub(f"(?i)^{_WEEKDAY}", "EEE", pieces[0]), *(re.sub("T|at", r"'\g<0>'", gap) for gap in pieces[2::2])]
     if not re.fullmatch(r"(?:EEE|'T'|'at'|[-/., _])*", "".join(gaps)) or re.fullmatch(r"\d+[.,]\d+", text):
         return ()

@@ -10,6 +10,7 @@ import polars as pl
 from ...errors import PrepworkError
 from ...formulas.spelling import quote_column
 from ...table import Table
+from ...table.sites import height
 from .joining import Candidate, candidates
 from .parts import find_parts
 from .sample import LONGEST_CELL, Sample, plan
@@ -50,9 +51,9 @@ def _check(table: Table, examples: Mapping[int, str]) -> None:
         raise PrepworkError("Type the result that you want for a row.")
     if len(examples) > MOST_EXAMPLES:
         raise PrepworkError(f"At most {MOST_EXAMPLES} examples can be used. Keep those that differ most.")
-    height = table.frame.select(pl.len()).collect().item()
+    rows = height(table.frame)
     for row, output in examples.items():
-        if not 0 <= row < height:
+        if not 0 <= row < rows:
             raise PrepworkError(f"The sample has no row {row + 1:,}.")
         if len(output) > LONGEST_EXAMPLE:
             raise PrepworkError(f"An example can have {LONGEST_EXAMPLE} characters, and one has {len(output):,}.")
