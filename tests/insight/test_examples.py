@@ -1,3 +1,4 @@
+import re
 import time
 from contextlib import suppress
 
@@ -8,6 +9,7 @@ from hypothesis import strategies as st
 from benchmarks.by_example import derived, table_of
 from prepwork.core.errors import PrepworkError
 from prepwork.core.insight.examples import by_example
+from prepwork.core.insight.examples.texts import CASES, Operations
 from prepwork.core.recipes.wrangle import parse_step
 
 NAMES = ["Ada Lovelace", "Alan Turing", "Grace Brewster Hopper"]
@@ -116,3 +118,19 @@ def test_any_formula_gives_the_examples(cells, data):
         return
     assert derived(table, guess.formula)[: len(examples)] == list(examples.values())
     assert set(guess.doubtful) <= set(range(len(examples), len(cells)))
+
+
+def test_each_kind_of_operation_gives_in_python_what_its_formula_gives():
+    cells = ("id=007 ada_KING-Lovelace (x1)", '"Café, 12.5 <b>a@b.example</b>"', " 42 ", "orderDate/1234-5678", "-")
+    outputs = ("007 Ada King", "adaKing", "0042", "or****5678", "ab__")
+    kinds = {}
+    for output in outputs:
+        search = Operations((output,) * len(cells))
+        for offers in (search.cuts, search.fields, search.rewrites, search.edits, search.slices):
+            for operation in (*CASES, *search.paddings, *offers(cells)):
+                kinds.setdefault(re.sub(r"'.*?'|/.+?/|`.*?`|\d+", "", operation.template), operation)
+    assert len(kinds) > 25
+    table = table_of({"x": cells})
+    for operation in kinds.values():
+        formula = operation.around("x")
+        assert [value or "" for value in derived(table, formula)] == list(operation.on(cells)), formula
