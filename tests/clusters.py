@@ -19,7 +19,7 @@ class Cluster:
         self._environment = environment
         self.address = f"tcp://127.0.0.1:{port}"
         command = [sys.executable, "-m", "dask", "scheduler", f"--port={port}", *_LOOPBACK]
-        stack.enter_context(
+        self.scheduler = stack.enter_context(
             running(command, lambda: socket.create_connection(("127.0.0.1", port)).close(), cwd=folder, **_QUIET)
         )
 

@@ -53,7 +53,7 @@ def running(command, is_up, stop=signal.SIGTERM, **how):
     with subprocess.Popen(command, **how) as process:
         try:
             wait_for(answers)
-            yield
+            yield process
         finally:
             process.send_signal(stop)
 

@@ -10,6 +10,7 @@ import prepwork
 from prepwork import Output, PrepworkError, ReadOptions
 from prepwork.core.engine.cluster import workers
 from tests.cluster.test_same_rows import LEFT
+from tests.clusters import cluster_of
 from tests.servers import free_port, on
 from tests.waiting import wait_for
 
@@ -120,3 +121,9 @@ def test_a_source_that_changes_meanwhile_is_refused(cluster, file):
 
     with pytest.raises(PrepworkError, match="changed while it was being read"):
         prepwork.apply(source, cluster=cluster.address, progress=lambda *_: file(LEFT))
+
+
+@pytest.mark.exhaustive
+def test_a_lost_scheduler_is_named(file):
+    with cluster_of(1) as own, pytest.raises(PrepworkError, match="was lost during the job"):
+        prepwork.apply(file(LEFT), cluster=own.address, progress=lambda *_: own.scheduler.kill())

@@ -4,7 +4,7 @@ import logging
 import os
 import sys
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from functools import partial
 from importlib.metadata import version
 from typing import Any
@@ -12,7 +12,6 @@ from typing import Any
 import polars as pl
 from dask.sizeof import sizeof
 from distributed import Client, Future, KilledWorker, as_completed
-from distributed.client import FutureCancelledError
 
 from ...errors import PrepworkError, explain
 from ..cache import engine_version
@@ -79,8 +78,6 @@ class Workers:
                 "One part of the job ended each worker that tried it, most likely for lack of memory. "
                 f"Give the workers more, or lower {_SETTING}."
             ) from None
-        except (FutureCancelledError, OSError):
-            raise PrepworkError("The cluster's scheduler was lost during the job. Run it again.") from None
 
 
 @contextmanager
@@ -92,13 +89,24 @@ def connected(address: str) -> Iterator[Workers]:
         client = Client(address, timeout=_SECONDS_TO_ANSWER, set_as_default=False)
     except Exception as error:
         cause = "nothing answers there" if isinstance(error, OSError) else str(error).partition("\n")[0].rstrip(".")
-        hint = ", or its certificate does not fit this machine's" * address.startswith("tls://")
-        raise PrepworkError(f"Cannot reach the cluster at {address}: {cause}{hint}.") from None
+        if address.startswith("tls://"):
+            cause = "nothing answers there, or this machine's TLS settings for Dask are missing or do not fit"
+        raise PrepworkError(f"Cannot reach the cluster at {address}: {cause}.") from None
     try:
         _check(client, address)
         yield Workers(client)
+    except Exception as error:
+        if isinstance(error, PrepworkError) or _answers(client):
+            raise
+        raise PrepworkError(f"The cluster at {address} was lost during the job. Run it again.") from None
     finally:
         client.close()
+
+
+def _answers(client: Client) -> bool:
+    with suppress(Exception):
+        return client.nthreads() is not None
+    return False
 
 
 def _check(client: Client, address: str) -> None:
