@@ -18,7 +18,7 @@ from . import delimited, files
 from .dialects import ONE_COLUMN, Dialect, sniff
 from .formats import parquet
 from .reading import Reading
-from .text import LONGEST_LINE, Text
+from .text import Text
 
 Chunks = list[pl.DataFrame]
 Settled = list[tuple[Reading, list[int]]]  # for each table: what its rows' numbers lack in each portion
@@ -56,7 +56,7 @@ class _Seen:
 
 @dataclass(frozen=True)
 class _Stretch(Portion):
-    """Lines of delimited text."""
+    """The lines of delimited text that start between two bytes."""
 
     dialect: Dialect = field(compare=False, repr=False)
     start: int
@@ -67,8 +67,8 @@ class _Stretch(Portion):
 
     def read(self, source: Source, file: File) -> tuple[list[Chunks], _Seen | None]:
         with file.open() as content:
-            content.seek(self.start)
-            data = io.BytesIO(content.read(self.end - self.start))
+            end = _line_start(content, self.end)
+            data = io.BytesIO(content.read(end - content.seek(_line_start(content, self.start))))
         chunks: Chunks = []
         rows = delimited.Rows(self.dialect, source.options.quotes, self.rest)
         try:
@@ -144,14 +144,18 @@ def _stretches(content: IO[bytes], source: Source, whole: int, size: int) -> lis
     dialect = sniff(delimited.start_of(text, source.options.quotes), source.options)
     if dialect.separator == ONE_COLUMN or dialect.layout.area.last_row or not _has_plain_line_ends(text.encoding):
         return []
+    if b"\n" not in text.first:
+        return []
     content.seek(0)
     for _ in range(dialect.above.count("\n")):
-        content.readline(LONGEST_LINE)
-    starts = [0]
-    while content.seek(size, io.SEEK_CUR) < whole and content.readline(LONGEST_LINE).endswith(b"\n"):
-        starts.append(content.tell())
-    edges = dict.fromkeys([*starts, whole])
+        content.readline()
+    edges = [0, *range(content.tell() + size, whole, size), whole]
     return [_Stretch(dialect, start, end, is_last=end == whole) for start, end in pairwise(edges)]
+
+
+def _line_start(content: IO[bytes], place: int) -> int:
+    """The first at or after this place."""
+    return content.seek(place - 1) + len(content.readline()) if place else 0
 
 
 def _has_plain_line_ends(encoding: str) -> bool:
