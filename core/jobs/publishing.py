@@ -2,6 +2,7 @@
 
 import time
 from collections.abc import Sequence
+from dataclasses import dataclass
 from datetime import UTC, datetime
 from pathlib import Path
 from typing import Any
@@ -10,15 +11,12 @@ from uuid import uuid4
 from pydantic import BaseModel
 from sqlmodel import Session
 
-from ..catalog.catalog import Catalog, fetch
+from ..catalog.catalog import fetch
 from ..catalog.rights import require
-from ..catalog.tables import Batch, Branch, Dataset, Job, Role, Status
+from ..catalog.tables import Batch, Branch, Dataset, Role, Status
 from ..engine.audit import audit, identities
 from ..engine.cache import digest
 from ..engine.lineage import Batches, Lineage, Stored
-from ..engine.machine import Machine
-from ..engine.runs import Progress
-from ..engine.staging import Staging
 from ..errors import PrepworkError
 from ..insight.drift import Change
 from ..insight.quality import quality
@@ -30,10 +28,10 @@ from ..table.types import spelled_differently
 from ..wording import counted, listed
 from . import queue, reviews
 from .behalf import reading_for
-from .home import Home
 from .leftovers import clear_batches
 from .lineages import Lineages, batches_of, freeze_all
 from .refreshing import is_live, signs_of_change
+from .work import Work
 
 UNCHANGED = "The data has not changed, so nothing was added."
 
@@ -78,12 +76,10 @@ class _Pending(BaseModel):
     inputs: dict[str, str]
 
 
-class Publication:
-    def __init__(
-        self, home: Home, catalog: Catalog, staging: Staging, machine: Machine, job: Job, progress: Progress
-    ) -> None:
-        self._home, self._catalog, self._staging, self._job, self._progress = home, catalog, staging, job, progress
-        self._machine = machine
+@dataclass
+class Publication(Work):
+    def __post_init__(self) -> None:
+        home, catalog, job = self._home, self._catalog, self._job
         self._is_edit, self._pending = "versions" in job.orders, home.job(job.id) / "pending.json"
         with catalog.writing() as session:
             self._branch = branch = fetch(session, Branch, job.branch_id)
@@ -113,7 +109,7 @@ class Publication:
         if inputs == self._branch.inputs and not self._is_edit:
             return UNCHANGED
         read = identities(self._lineage)
-        run = self._machine.accounted_run(self._lineage, self._staging, self._progress, self._job.created_by)
+        run = self._run_of(self._lineage)
         rows = self._home.job(self._job.id) / f"{uuid4().hex}.parquet"  # the worker clears this folder
         rows.parent.mkdir(parents=True, exist_ok=True)
         with replacing(rows) as draft:

@@ -1,29 +1,26 @@
 """A job that runs a recipe: its result, its audit, and its outputs unless drift holds them."""
 
-from ..catalog.catalog import Catalog, fetch
+from dataclasses import dataclass
+
+from ..catalog.catalog import fetch
 from ..catalog.tables import Dataset, Job, Status
 from ..engine.audit import audit, identities
-from ..engine.machine import Machine
-from ..engine.runs import Progress
-from ..engine.staging import Staging
 from ..storage import outputs, writers
 from ..storage.atomic import replacing
 from ..storage.outputs import Output
 from ..wording import counted
 from . import queue, reviews
 from .behalf import reading_for
-from .home import Home
 from .lineages import all_sources, freeze_all
 from .results import Results
 from .retention import prune
+from .work import Work
 
 
-class Running:
-    def __init__(
-        self, home: Home, catalog: Catalog, staging: Staging, machine: Machine, job: Job, progress: Progress
-    ) -> None:
-        self._home, self._catalog, self._staging, self._job, self._progress = home, catalog, staging, job, progress
-        self._machine = machine
+@dataclass
+class Running(Work):
+    def __post_init__(self) -> None:
+        home, catalog, job = self._home, self._catalog, self._job
         self._results, self._versions = Results(home.job(job.id)), job.orders["versions"]
         with catalog.writing() as session, reading_for(session, home, job, self._versions) as lineages:
             self._lineage = lineage = lineages.of(job.dataset_id)
@@ -58,7 +55,7 @@ class Running:
     def _compute(self) -> bool:
         """Returns whether it may be published."""
         read, results = identities(self._lineage), self._results
-        run = self._machine.accounted_run(self._lineage, self._staging, self._progress, self._job.created_by)
+        run = self._run_of(self._lineage)
         results.folder.mkdir(parents=True, exist_ok=True)
         with replacing(results.rows) as draft:
             report = run.store(draft, results.values)
