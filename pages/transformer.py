@@ -208,8 +208,6 @@ def show() -> None:
         return
     flow, on_event = workspace().flows.get(state.dataset.flow_id or 0), partial(act, editing)
     toolbar(editing, state, flow)
-    if notices := workspace().cluster.notices(state.dataset.id):
-        st.caption(":material/hub: On the cluster: " + plain(" ".join(notices)))
     with st.container(horizontal=True, wrap=False):
         main, side = st.container(gap="xsmall"), st.container(width=380, key="side", gap="xsmall")
     with side:
@@ -232,6 +230,8 @@ def show() -> None:
         with advice:  # last, so that the grid and the recipe do not wait for it
             offer_sample()
             offer_withheld(state.dataset)
+            if notices := workspace().cluster.notices(state.dataset.id):
+                st.info("On the cluster: " + plain(" ".join(notices)), icon=":material/hub:")
             settle_doubts(editing)
             if not (editing.is_drafting or state.broken):
                 fixes(editing, preview, on_event)

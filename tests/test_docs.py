@@ -1,4 +1,5 @@
 import re
+from decimal import Decimal
 from pathlib import Path
 
 import pytest
@@ -52,7 +53,14 @@ def test_the_example_team_lets_in_whom_it_lists(workspace, home):
     assert admitted == [True, True, False]
 
 
+def test_the_tutorials_recipe_gives_its_figure():
+    examples = ROOT / "examples"
+    recipe, others = (examples / "revenue.txt").read_text(), {"stores": examples / "stores.csv"}
+    result = prepwork.apply(examples / "orders.csv", recipe, others=others)
+    assert (result.frame.row(0), result.warnings) == (("Brighton", Decimal("71452.2")), [])
+
+
 def test_links_lead_somewhere():
-    for page in [ROOT / "README.md", *ROOT.glob("docs/*.md")]:
+    for page in [*ROOT.glob("*.md"), *ROOT.glob("docs/*.md")]:
         for target in re.findall(r"\]\((?!https:)([^)#]+)", page.read_text(encoding="utf-8")):
             assert (page.parent / target).exists(), f"{page.name} links to {target}"

@@ -24,7 +24,7 @@ from ..storage.source import Source
 from ..table import CARRIED, CARRY, Cells, Finding, Kind, Table
 from ..table.sites import site, sums
 from ..table.whence import with_origin
-from .lineage import Batches, Lineage, Stored
+from .lineage import Batches, Lineage
 from .loading import Loaded
 from .runs import Run
 from .stepping import messages
@@ -105,8 +105,7 @@ class AccountedRun(Run):
         table, self._audits[lineage] = super()._input(lineage), []
         if isinstance(lineage.input, Source):
             self._inputs[lineage] = self._loaded.parts
-        elif isinstance(lineage.input, Batches) and all(isinstance(part, Stored) for part in lineage.input.parts):
-            stored = (part for part in lineage.input.parts if isinstance(part, Stored))
+        elif isinstance(lineage.input, Batches) and len(stored := lineage.input.stored) == len(lineage.input.parts):
             self._inputs[lineage] = [(f"Batch {place}", part.rows) for place, part in enumerate(stored, start=1)]
         if lineage in self._inputs:
             self.sources[lineage] = table, sum(rows for _, rows in self._inputs[lineage])

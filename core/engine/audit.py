@@ -12,7 +12,7 @@ from ..storage.source import Source
 from ..wording import counted
 from .accounts import Account, AccountedRun
 from .cache import digest
-from .lineage import Batches, Lineage, Stored
+from .lineage import Batches, Lineage
 from .runs import Report
 
 
@@ -62,9 +62,7 @@ def identity(root: Source | Batches | Lineage) -> str:
     """Changes whenever the rows may have."""
     if isinstance(root, Source):
         return digest([(file.location, root.identity(file)) for file in root.files], root.options.given())
-    return digest(
-        [part.content for part in root.parts if isinstance(part, Stored)] if isinstance(root, Batches) else []
-    )
+    return digest([part.content for part in root.stored] if isinstance(root, Batches) else [])
 
 
 def identities(lineage: Lineage) -> dict[str, str]:

@@ -34,6 +34,10 @@ class Batches:
     parts: "tuple[Stored | Lineage, ...]"
     columns: Types = field(default_factory=dict)  # for when there are no parts
 
+    @property
+    def stored(self) -> list[Stored]:
+        return [part for part in self.parts if isinstance(part, Stored)]
+
 
 SampleKind = Literal["first", "random", "stratified", "matching", "problems"]
 
@@ -120,7 +124,7 @@ class Lineage:
 
     @property
     def stored(self) -> list[Stored]:
-        return [p for node in self.walk() if isinstance(node, Batches) for p in node.parts if isinstance(p, Stored)]
+        return [p for node in self.walk() if isinstance(node, Batches) for p in node.stored]
 
     @property
     def has_rejects(self) -> bool:

@@ -165,7 +165,7 @@ class Run:
             case Lineage() as upstream:
                 return self.plan(upstream)
             case Batches(parts=parts) as batches:
-                self._rows_in += sum(part.rows for part in parts if isinstance(part, Stored))
+                self._rows_in += sum(part.rows for part in batches.stored)
                 tables = [self._batch(part) if isinstance(part, Stored) else self.plan(part) for part in parts]
                 return stacked(batches, tables, self.context)
             case source:

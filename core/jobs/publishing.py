@@ -14,9 +14,9 @@ from sqlmodel import Session
 from ..catalog.catalog import fetch
 from ..catalog.rights import require
 from ..catalog.tables import Batch, Branch, Dataset, Role, Status
-from ..engine.audit import audit, identities
+from ..engine.audit import audit, identities, identity
 from ..engine.cache import digest
-from ..engine.lineage import Batches, Lineage, Stored
+from ..engine.lineage import Batches, Lineage
 from ..errors import PrepworkError
 from ..insight.drift import Change
 from ..insight.quality import quality
@@ -230,9 +230,7 @@ class Publication(Work):
         return sorted({*own, *(origin for batch in self._lineage.stored for origin in batch.origins)})
 
     def _content(self, root: Source | Batches) -> str:
-        if isinstance(root, Source):
-            return self._machine.call(self._staging.content, root)
-        return digest([part.content for part in root.parts if isinstance(part, Stored)])
+        return self._machine.call(self._staging.content, root) if isinstance(root, Source) else identity(root)
 
     def _source_version(self, inputs: dict[str, str]) -> str:
         _, root = self._roots[0]

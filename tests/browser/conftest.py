@@ -3,11 +3,9 @@ import shutil
 from pathlib import Path
 
 import pytest
-from playwright.sync_api import Error, expect, sync_playwright
+from playwright.sync_api import Error, sync_playwright
 
 from tests.browser.driving import Server, User
-
-expect.set_options(timeout=20_000)
 
 _FLAGS = ["--disable-background-networking", "--disable-gpu", "--disable-software-rasterizer"]
 

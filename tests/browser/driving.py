@@ -12,6 +12,8 @@ from playwright.sync_api import expect
 from tests.servers import free_port
 from tests.waiting import wait_for
 
+expect.set_options(timeout=20_000)
+
 _TEXT_ENDS = """(cell, [start, end]) => {
     const all = new Range()
     all.selectNodeContents(cell)

@@ -1,10 +1,15 @@
+import shlex
+import subprocess
 from decimal import Decimal
 
 import polars as pl
+import pytest
 from playwright.sync_api import expect
 from python_calamine import CalamineWorkbook
 
+from docs.make_screenshots import ROOT, follow
 from tests.browser.driving import User
+from tests.test_docs import blocks
 from tests.waiting import wait_for
 from tests.workspace.test_jobs import SLOW
 
@@ -77,3 +82,13 @@ def test_a_job_shows_progress_outlives_the_browser_and_can_be_cancelled(chromium
         user.click(f"Job {job.id}", "link")
         user.click("Cancel")
         user.sees("The job was cancelled")
+
+
+@pytest.mark.exhaustive
+def test_the_tutorial_can_be_followed(user, tmp_path):
+    downloaded = follow(user, tmp_path)
+    (tmp_path / "examples").symlink_to(ROOT / "examples")
+    commands = map(shlex.split, blocks("tutorial.md", "sh")[0].splitlines())
+    _, applied = (subprocess.check_output(command, cwd=tmp_path, text=True) for command in commands)
+    assert downloaded == applied == (tmp_path / "results/orders.csv").read_text()
+    assert "Brighton,71452.2" in downloaded

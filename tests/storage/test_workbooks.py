@@ -1,3 +1,4 @@
+import zipfile
 from datetime import date, datetime, time
 
 import pytest
@@ -85,3 +86,10 @@ def test_formulas_that_nobody_calculated_are_reported(run, tmp_path):
     with Workbook(tmp_path / "made.xlsx") as book:
         book.add_worksheet().write_column("A1", ["total", "=1+1"])
     assert run(tmp_path / "made.xlsx").warns("never calculated")
+
+
+def test_filling_merged_cells_is_refused_where_they_cannot_be_seen(run, tmp_path):
+    with zipfile.ZipFile(tmp_path / "a.ods", "w") as book:
+        book.writestr("content.xml", "")
+    with pytest.raises(PrepworkError, match="cannot be filled in an ods file"):
+        run(tmp_path / "a.ods", fill_merged=True)

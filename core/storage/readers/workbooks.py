@@ -34,7 +34,7 @@ _NO_RESULT = re.compile(rb"</f>(?:<v ?/>|<v>0?</v>|</c>)")
 
 def read(file: IO[bytes], options: ReadOptions, keep: Keep) -> Iterator[Reading]:
     """The sheets that the options name, or else the first that holds a table."""
-    has_merges, notes = _glance(file)
+    has_merges, notes = _glance(file, options)
     file.seek(0)
     try:
         with CalamineWorkbook.from_filelike(file) as book:
@@ -138,11 +138,13 @@ def _outline(rows: list[list[str]], merges: Sequence[Merge], options: ReadOption
     return layout, []
 
 
-def _glance(file: IO[bytes]) -> tuple[bool, list[str]]:
+def _glance(file: IO[bytes], options: ReadOptions) -> tuple[bool, list[str]]:
     """Whether to ask for merged cells, a second parse that fails for OpenDocument; and a note on formulas."""
     if not zipfile.is_zipfile(file):
         return True, []
     with zipfile.ZipFile(file) as book:
+        if "content.xml" in book.namelist() and options.fill_merged:
+            raise PrepworkError("merged cells cannot be filled in an ods file. Save it as .xlsx, or add a Fill step.")
         if "xl/workbook.xml" not in book.namelist():
             return "content.xml" not in book.namelist(), []
         # Programs that write formulas leave it to Excel to work them out, and store nothing or 0 meanwhile.
