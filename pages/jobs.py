@@ -28,6 +28,7 @@ from pages.server.downloads import download_url
 from pages.server.lifespan import workspace
 
 JOBS_PER_PAGE = 50
+ROWS_IN = "Of all its sources together, also those that it joins or looks up in."
 
 
 @st.fragment(run_every=1)
@@ -67,12 +68,16 @@ def result(job: Job, report: JobReport | None) -> None:
     status = job.status.title()
     figures = {"Status": status, "Time": duration(job), "Rows in": f"{job.rows_in:,}", "Rows out": f"{job.rows_out:,}"}
     for place, (label, value) in zip(st.columns(len(figures)), figures.items(), strict=True):
-        place.metric(label, value, border=True)
+        place.metric(label, value, border=True, help=ROWS_IN if label == "Rows in" else None)
     changes = [change.what for change in report.audit.changes] if report else []
     if report:
         drift(job, report)
-    warnings = [warning for warning in job.warnings if warning not in changes]
+    notes = report.audit.notes if report and report.audit.notes[1:] else []
+    warnings = [warning for warning in job.warnings if warning not in changes and warning not in notes]
     warnings_with_rows(warnings, partial(workspace().jobs.flagged, job.id), most=5)
+    if notes:
+        with st.expander(f":orange[{len(notes)} notes on the source]", icon=":material/warning:"):
+            show_warnings(notes, most=8)
     written(job)
     parts = {"Profile": partial(profile, job), "Rows": partial(rows, job)} if job.has_rows else {}
     if job.has_result:
@@ -116,6 +121,10 @@ def one_job(job: Job) -> None:
         st.info(plain(job.message), icon=":material/cancel:")
     elif job.status == Status.FAILED:
         show_error(PrepworkError(f"The job failed{'' if job.written else ', and changed nothing'}. {job.message}"))
+        if workspace().sharing.may_edit(dataset) and (entry_id := workspace().branches.edited_since(job)):
+            st.info("It ran the recipe as that was last published. There are edits since.", icon=":material/edit:")
+            if st.button("Publish edits", type="primary"):
+                go("jobs", id=workspace().branches.publish(dataset.id, entry_id)[0].id)
     if target := workspace().jobs.target(job):
         link("dataset_details", f"Open {target.name}", "stacks", id=target.id)
     if job.status in (Status.DONE, Status.HELD) and job.rows_out is not None:

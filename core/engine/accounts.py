@@ -12,6 +12,7 @@ from ..formulas import Scope
 from ..formulas.nodes import Call, ColumnName
 from ..formulas.parser import parse_formula
 from ..formulas.spelling import quote_column
+from ..insight.drift import Gaps
 from ..insight.flagged import MOST_ROWS
 from ..insight.view import View
 from ..recipes.recipe import Entry
@@ -84,6 +85,7 @@ class AccountedRun(Run):
 
     def __post_init__(self) -> None:
         self.sources: dict[Lineage, tuple[Table, int]] = {}  # what each recipe read from a source or from batches
+        self.gaps: dict[Lineage, Gaps] = {}
         self.accounts: list[Account] = []  # once it has been written; this dataset's is the last
         self._inputs: dict[Lineage, list[tuple[str, int]]] = {}
         self._audits: dict[Lineage, list[_Audit]] = {}
@@ -104,7 +106,7 @@ class AccountedRun(Run):
     def _input(self, lineage: Lineage) -> Table:
         table, self._audits[lineage] = super()._input(lineage), []
         if isinstance(lineage.input, Source):
-            self._inputs[lineage] = self._loaded.parts
+            self._inputs[lineage], self.gaps[lineage] = self._loaded.parts, self._loaded.gaps
         elif isinstance(lineage.input, Batches) and len(stored := lineage.input.stored) == len(lineage.input.parts):
             self._inputs[lineage] = [(f"Batch {place}", part.rows) for place, part in enumerate(stored, start=1)]
         if lineage in self._inputs:

@@ -6,8 +6,9 @@ from datetime import UTC, datetime
 from pydantic import BaseModel
 
 from ..errors import PrepworkError
-from ..insight.drift import Change, Signs, drift, result_signs, signs
+from ..insight.drift import Change, Gaps, Signs, drift, gaps, result_signs, signs
 from ..insight.quality import Quality
+from ..steps.alias import Alias
 from ..storage.source import Source
 from ..wording import counted
 from .accounts import Account, AccountedRun
@@ -29,6 +30,7 @@ class Read(BaseModel):
     identity: str
     files: list[SourceFile]
     signs: Signs
+    gaps: Gaps = Gaps()
 
 
 class Audit(BaseModel):
@@ -40,6 +42,8 @@ class Audit(BaseModel):
     accounts: list[Account]
     rows_in: int
     warnings: list[str]
+    notes: list[str] = []  # those of the warnings that say how a source was read
+    counts_totals: bool = False  # a source's row of totals went into the result
     result: Signs
     content: str = ""  # a hash of the result, if it is added to earlier ones
     is_compared: bool  # there was a good run before it
@@ -100,10 +104,26 @@ def audit(
         is_compared=last is not None,
         rows_in=report.rows_in,
         warnings=report.warnings,
+        notes=run.notes,
+        counts_totals=run.counts_totals,
         result=result_signs(report.rows_out, columns),
     )
-    made.changes = sorted(_changes(last, made, replaces), key=lambda change: not change.holds) if last else []
+    changes = list(_changes(last, made, replaces)) if last else []
+    by_key = {key_in_audit(lineage): lineage for lineage in lineages}
+    for change in (change for change in changes if change.lost and change.read):
+        change.holds = not set(change.lost) <= _stood_in_for(by_key[change.read], made.reads[change.read])
+    made.changes = sorted(changes, key=lambda change: not change.holds)
     return made
+
+
+def _stood_in_for(lineage: Lineage, read: Read) -> set[str]:
+    """Names that its recipe takes for one column, if each file has one of them."""
+    found: set[str] = set()
+    for step in (entry.step for entry in lineage.recipe.entries if entry.enabled):
+        names = {step.to, *step.from_} if isinstance(step, Alias) else set()
+        lacking = [set(read.gaps.lacking.get(name, ())) for name in names & read.signs.columns.keys()]
+        found |= names if lacking and not set.intersection(*lacking) else set()
+    return found
 
 
 def _read(run: AccountedRun, lineage: Lineage, read: dict[str, str], last: Audit | None) -> Read:
@@ -115,7 +135,13 @@ def _read(run: AccountedRun, lineage: Lineage, read: dict[str, str], last: Audit
     is_unchanged = isinstance(lineage.input, Source) and identity(lineage.input) == read[key]
     survey = run.staging.surveyed(lineage.input) if isinstance(lineage.input, Source) and is_unchanged else None
     found = signs(*run.sources[lineage], before.signs if before else None, survey.signs if survey else None)
-    return Read(dataset=lineage.name, identity=read[key], files=list(_files(lineage)), signs=found)
+    return Read(
+        dataset=lineage.name,
+        identity=read[key],
+        files=list(_files(lineage)),
+        signs=found,
+        gaps=run.gaps.get(lineage, Gaps()),
+    )
 
 
 def _files(lineage: Lineage) -> Iterator[SourceFile]:
@@ -133,9 +159,15 @@ def _changes(last: Audit, new: Audit, replaces: bool) -> Iterator[Change]:
     """After an edit, the result is meant to differ."""
     said = set()
     for key, read in new.reads.items():
-        for change in drift(last.reads[key].signs, read.signs, is_source=True) if key in last.reads else ():
+        old = last.reads.get(key, read)
+        for change in (
+            *drift(old.signs, read.signs, is_source=True),
+            *gaps(old.signs, old.gaps, read.signs, read.gaps),
+        ):
             said.add(change.what.partition(" in ")[0])
-            yield Change(what=f'In the source of "{read.dataset}": {change.what}', holds=change.holds)
+            yield change.model_copy(update={"what": f'In the source of "{read.dataset}": {change.what}', "read": key})
+    if new.counts_totals and not last.counts_totals:
+        yield Change(what="A source's row of totals went into the result, and none did the last time.", holds=True)
     is_same_recipe, rows, had = last.steps == new.steps, new.result.rows, last.result.rows
     if replaces and rows * 2 < had and (is_same_recipe or not rows or _sources_halved(last, new)):
         yield Change(what=f"The result has {counted(rows, 'row')}, and would replace one of {had:,}.", holds=True)

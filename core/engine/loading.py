@@ -7,6 +7,7 @@ from dataclasses import dataclass, replace
 
 import polars as pl
 
+from ..insight.drift import Gaps
 from ..matching import distinct_names, near_names, respelled
 from ..recipes.recipe import Types
 from ..storage.options import ReadOptions
@@ -20,6 +21,7 @@ from ..table.sites import site
 from ..table.types import NUMBER
 from ..wording import listed
 from .encoding import FEWEST_ROWS, Dictionaries, Encoder, code_of, decoded, merged
+from .totals import Totals
 
 IN_ARCHIVE = "!/"
 
@@ -101,6 +103,8 @@ class Loaded:
     notes: list[str]
     habits: Habits
     parts: list[tuple[str, int]]  # each file or sheet, with its rows
+    gaps: Gaps
+    totals: Totals
     complete: bool = True  # else it is the first rows
 
     @property
@@ -126,6 +130,12 @@ def stack(pieces: Sequence[Piece], options: ReadOptions, context: Context, gathe
         for position, name in enumerate(piece.reading.names):
             columns.setdefault(same.get(name, name), {})[place] = piece.cells(position)
     notes = list(_notes(pieces, columns, options))
+    filled = {place: piece.label(options) for place, piece in enumerate(pieces) if piece.reading.rows}
+    lacking = {
+        name: [filled[p] for p in filled if p not in own] for name, own in columns.items() if len(own) < len(pieces)
+    }
+    gaps = Gaps(lacking=lacking, last=next(reversed(filled.values()), ""))
+    totals = Totals.among(notes, [(piece.location, piece.reading) for piece in pieces])
     added = [piece.added(options) for piece in pieces]
     wanted = list(dict.fromkeys(name for own in added for name in own))
     for name, free in zip(wanted, distinct_names([*columns, *wanted], "{}_{}", 2)[len(columns) :], strict=True):
@@ -150,7 +160,7 @@ def stack(pieces: Sequence[Piece], options: ReadOptions, context: Context, gathe
         how = f"Each is read in its own way in {listed(apart)}" if apart else "Check their numbers and dates"
         notes.append(f"{a} and {b} seem to use other decimal marks. {how}.")
     parts = [(piece.label(options), piece.reading.rows) for piece in pieces]
-    return Loaded(table, [piece.reading for piece in pieces], notes, habits, parts)
+    return Loaded(table, [piece.reading for piece in pieces], notes, habits, parts, gaps, totals)
 
 
 def _read_apart(table: Table, with_commas: Sequence[Piece]) -> tuple[Table, list[str]]:

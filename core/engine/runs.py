@@ -21,13 +21,14 @@ from ..storage.outputs import Output
 from ..storage.places import File
 from ..storage.source import Source
 from ..table import Finding, Others, Table, Texts
-from ..table.sites import site
+from ..table.sites import site, total
 from ..table.stacking import by_name, stack
 from ..wording import counted
 from .lineage import Batches, Lineage, Stored
 from .loading import Loaded
 from .staging import Staging
 from .stepping import apply_entry, blaming, context_for, doubt_about, messages, stacked
+from .totals import Totals
 
 Progress = Callable[[float, str], None]
 
@@ -68,14 +69,17 @@ class Run:
         self.staging.limit_memory()
         self._rows_in = 0
         self._planned: dict[Lineage, Table] = {}
-        self._notes: list[str] = []
+        self.notes: list[str] = []  # on how its sources were read
+        self.counts_totals = False  # whether a source's row of totals has gone into the result
+        self._totals = Totals()
+        self._totals_left: list[pl.LazyFrame] = []
         self._findings: list[Finding] = []
         self._untyped: list[_Untyped] = []
         try:
             self.table = self.plan(self.lineage)
         except StepError as error:
-            if error.lost and self._notes:  # how the source was read may well be the cause
-                raise PrepworkError("\n".join([str(error), *self._notes[:3]])) from error
+            if error.lost and self.notes:  # how the source was read may well be the cause
+                raise PrepworkError("\n".join([str(error), *self.notes[:3]])) from error
             raise
 
     def stream(self, target: IO[bytes]) -> Report:
@@ -149,6 +153,8 @@ class Run:
         entries = lineage.recipe.entries
         for index, entry, place in lineage.placed_steps(is_main=lineage is self.lineage):
             self.progress(0.4 + 0.1 * index / max(len(entries), 1), f"Preparing step {index + 1}")
+            if self._totals.origins and entry.step.grouping() is not None:  # after which rows have no origin
+                self._totals_left.append(self._totals.count_in(table))
             with blaming(index, entry):
                 table, findings = self._step(lineage, index, entry, table)
             self._findings += [_placed(finding, place) for finding in findings]
@@ -181,7 +187,8 @@ class Run:
     def _load(self, source: Source) -> Loaded:
         loaded = self._read(source)
         self._rows_in += loaded.rows
-        self._notes += loaded.notes
+        self._totals += loaded.totals
+        self.notes += [note for note in loaded.notes if note not in loaded.totals.notes]
         return loaded
 
     def _read(self, source: Source) -> Loaded:
@@ -219,7 +226,11 @@ class Run:
     def _warnings(self, *sinks: pl.LazyFrame) -> list[str]:
         """They are counted in one pass with these."""
         found = self._collect(sinks, [finding for finding in self._findings if finding.kind != "stop"])
-        return list(dict.fromkeys([*self._notes, *self._doubts(), *found]))
+        self.counts_totals = bool(self._totals.origins) and any(
+            map(total, [*self._totals_left, self._totals.count_in(self.table)])
+        )
+        totals = self._totals.notes if self.counts_totals else ()
+        return list(dict.fromkeys([*totals, *self.notes, *self._doubts(), *found]))
 
     def _collect(self, sinks: Sequence[pl.LazyFrame], findings: Sequence[Finding]) -> list[str]:
         return messages(findings, site().fetch([*sinks, *(finding.count for finding in findings)])[len(sinks) :])

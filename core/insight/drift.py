@@ -35,9 +35,19 @@ class Signs(BaseModel):
     columns: dict[str, ColumnSigns]
 
 
+class Gaps(BaseModel):
+    """Of a source with several files or sheets."""
+
+    lacking: dict[str, list[str]] = {}  # those that lack each column
+    last: str = ""
+
+
 class Change(BaseModel):
     what: str
     holds: bool = False  # whether it holds publishing
+    lost: list[str] = []  # the columns that it says are gone
+    renamed: dict[str, str] = {}  # what those seem to be called now
+    read: str = ""  # the key in the audit of the source that it is about
 
 
 def result_signs(rows: int, columns: Sequence[Quality]) -> Signs:
@@ -85,7 +95,7 @@ def _column_signs(
     elif some.n_unique() <= 4 * _MOST_CATEGORIES:
         counts = fetch(table.coding.weighted(text).group_by(VALUE).sum(), _commonest)
         found.categories = {text[:200]: rows for text, rows in counts.iter_rows()}
-    if type.kind is Kind.TEXT and len(some) > 20 and (lengths := some.str.len_chars()).n_unique() == 1:
+    if type.kind is Kind.TEXT and (lengths := some.str.len_chars()).n_unique() == 1:
         found.length = lengths[0]
     if may_be_key:
         hashes = table.coding.narrowed(text).select(text.hash())
@@ -113,14 +123,18 @@ def drift(old: Signs, new: Signs, *, is_source: bool) -> Iterator[Change]:
     renamed = {name: at_place[name] for name in lost if at_place.get(name) in added} | near_names(lost, added)
     if renamed:
         names = listed(f'"{name}" to "{now}"' for name, now in renamed.items())
-        yield Change(what=f"Seemingly renamed: {names}.", holds=is_source)
+        yield Change(what=f"Seemingly renamed: {names}.", holds=is_source, lost=list(renamed), renamed=renamed)
     for words, names_now, holds in (
         ("Lost", set(lost) - set(renamed), is_source),
         ("New", set(added) - set(renamed.values()), False),
     ):
         if names_now:
             names = listed(f'"{name}"' for name in sorted(names_now))
-            yield Change(what=f"{words} column{'s' * (len(names_now) > 1)}: {names}.", holds=holds)
+            yield Change(
+                what=f"{words} column{'s' * (len(names_now) > 1)}: {names}.",
+                holds=holds,
+                lost=sorted(names_now) * holds,
+            )
     if not 0.7 * old.rows <= new.rows <= 1.5 * old.rows and abs(new.rows - old.rows) >= min(10, old.rows):
         yield Change(what=f"{counted(new.rows, 'row')}, and {old.rows:,} the last time.")
     for name, column in new.columns.items():
@@ -140,9 +154,10 @@ def _column_drift(name: str, old: ColumnSigns, old_rows: int, new: ColumnSigns, 
         yield Change(
             what=f"{name} is missing in {counted(new.missing, 'row')} ({now:.1%}, and {was:.1%} the last time)."
         )
-    if old.categories and len(old.categories) <= min(_MOST_CATEGORIES, (old_rows - old.missing) / 5):
+    had = old_rows - old.missing if new.type == old.type else 0  # another type has other signs
+    if old.categories and len(old.categories) <= min(_MOST_CATEGORIES, had / 5):
         yield from _category_drift(name, old.categories, old_rows, new.categories, rows)
-    elif old.length and new.length != old.length and new.missing < rows:
+    elif old.length and had > 20 and new.length != old.length and new.missing < rows:
         yield Change(what=f"{name} had {counted(old.length, 'character')} in every cell, and no longer has.")
     if old.is_unique and not new.is_unique and rows > 20 and not new.missing:
         yield Change(what=f"{name} had no value twice, and now has.")
@@ -182,3 +197,23 @@ def _number_drift(old: Sequence[float], new: Sequence[float]) -> str | None:
 def _date_drift(old: Sequence[float], new: Sequence[float]) -> str | None:
     had, has = old[2] - old[0] + 1, new[2] - new[0] + 1
     return f"spans {has:,.0f} days, and {had:,.0f} the last time" if has > 4 * had + 20 else None
+
+
+def gaps(old: Signs, had: Gaps, new: Signs, has: Gaps) -> Iterator[Change]:
+    """A column that a new file or sheet lacks is as good as lost, though the others still have it."""
+    fresh = {
+        name: parts
+        for name, lacking in has.lacking.items()
+        if name in old.columns and had.last not in had.lacking.get(name, ())
+        if (parts := [part for part in lacking if part not in had.lacking.get(name, ())])
+    }
+    added = [name for name in new.columns if name not in old.columns]
+    renamed = near_names(list(fresh), added) or dict(
+        zip(fresh, added, strict=True) if len(fresh) == len(added) == 1 else ()
+    )
+    for name, parts in fresh.items():
+        now = {name: renamed[name]} if name in renamed else {}
+        hint = f' It seems to be "{renamed[name]}" there.' if now else ""
+        yield Change(
+            what=f'"{name}" is lacking in {listed(parts, most=3)}.{hint}', holds=True, lost=[name], renamed=now
+        )

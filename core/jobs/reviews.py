@@ -52,10 +52,25 @@ def appended_before(session: Session, job: Job, content: str) -> list[Change]:
     return []
 
 
+def _excuse_accepted(session: Session, job: Job, audit: Audit) -> None:
+    """A change in a source needs accepting only once for a recipe and its Branch Outs."""
+    done = select(JobAudit, Job).join(Job).where(Job.dataset_id == job.dataset_id, Job.status == Status.DONE)
+    for found, earlier in session.exec(done.order_by(col(Job.id).desc()).limit(20)) if audit.holds else ():
+        old = Audit.model_validate(found.content)
+        for change in audit.changes if is_accepted(earlier) else ():
+            if (
+                change.read
+                and change.what in old.holds
+                and old.identities.get(change.read) == audit.identities[change.read]
+            ):
+                change.holds = False
+
+
 def record(
     session: Session, job: Job, audit: Audit, versions: Versions, entry_id: str | None = None, *, replaces: bool
 ) -> None:
     """An earlier job that is still held must not later overwrite this one's rows, or add the same again."""
+    _excuse_accepted(session, job, audit)
     for earlier in session.exec(_earlier(job, Status.HELD)).all():
         if replaces or Audit.model_validate(earlier.content).identities == audit.identities:
             held = fetch(session, Job, earlier.job_id)

@@ -10,7 +10,8 @@ from typing import IO, Any, Literal
 import polars as pl
 
 from ..errors import PrepworkError
-from ..table import ORIGIN, Booleans, Context, Numbers, Table, json_text
+from ..table import ORIGIN, Booleans, Cells, Context, Kind, Numbers, Table, json_text
+from ..table.blending import Blended
 from ..table.coding import Coded, Coding
 from ..table.description import Description, describe, restore
 from ..table.inert import inert, inert_names
@@ -41,8 +42,27 @@ def csv_rows(table: Table, format: Format) -> pl.LazyFrame:
     """Every cell exactly as written, or for a spreadsheet with a mark before text that it would run as a formula."""
     if format != "spreadsheet.csv":
         return table.texts()
-    frame = table.named(inert(column.cells.text()) for column in table.columns)
+    frame = table.named(map(inert, _with_one_decimal_mark(table)))
     return frame.rename(dict(zip(table.names, inert_names(table.names), strict=True)))
+
+
+def _with_one_decimal_mark(table: Table) -> list[pl.Expr]:
+    """A spreadsheet reads all columns in one way. So where commas meet points, all become points."""
+    cells = [column.cells for column in table.columns]
+    may_mix = table.has_decimal_commas or any(isinstance(own, Blended) for own in cells)
+    values = {own: own.read(Kind.NUMBER) for own in cells if may_mix and own.type.point}
+    commas = {own for own in values if own.type.point == "," or isinstance(own, Blended)}
+    is_mixed = any(
+        isinstance(own, Blended) or (own not in commas and isinstance(read, Numbers) and read.scale != 0)
+        for own, read in values.items()
+    )
+
+    def with_point(own: Cells) -> pl.Expr:
+        swapped = own.text().str.replace_all(r"[.\s]", "").str.replace(",", ".", literal=True)
+        valid = values[own].text() if isinstance(own, Blended) else swapped
+        return pl.when(values[own].expr.is_null()).then(own.text()).otherwise(valid)
+
+    return [with_point(own) if is_mixed and own in commas else own.text() for own in cells]
 
 
 def rows_sink(rows: pl.LazyFrame, target: Path | IO[bytes], format: Format, *, is_start: bool = True) -> pl.LazyFrame:

@@ -8,7 +8,7 @@ from sqlmodel import Session, col, select
 
 from ..catalog.catalog import added, fetch
 from ..catalog.rights import may, require
-from ..catalog.tables import Batch, Branch, Dataset, DatasetKind, Job, Role, Status
+from ..catalog.tables import ACTIVE, Batch, Branch, Dataset, DatasetKind, Job, Role, Status
 from ..engine.lineage import Batches, Lineage
 from ..errors import PrepworkError
 from ..jobs import queue
@@ -60,6 +60,16 @@ class Branches:
                 raise PrepworkError("This recipe has no such Branch Out.")
             return queue_tasks(self._parts, session, {dataset_id: entries}, publish_edits=True)
 
+    def edited_since(self, job: Job) -> str | None:
+        """If a job ran a Branch Out as it was last published, and its recipe is another by now: the step's id."""
+        with self._parts.catalog.reading() as session:
+            branch = session.get(Branch, job.branch_id or 0)
+            if not branch or "versions" in job.orders or branch.entry_id not in task_entries(session, job.dataset_id):
+                return None
+            current = branch_lineage(Lineages(session, self._parts.home), job.dataset_id, branch.entry_id)
+            is_same = self._published(session, branch) == (_meaning(current), target_of(current))
+            return None if is_same else branch.entry_id
+
     def refresh(self, dataset_id: int) -> list[Job]:
         """Queue every task downstream of a dataset whose data has changed, as it was last published."""
         with self._parts.catalog.writing() as session:
@@ -103,8 +113,9 @@ class Branches:
     def _standing(self, session: Session, lineages: Lineages, dataset_id: int, entry_id: str) -> Standing:
         current = branch_lineage(lineages, dataset_id, entry_id)
         target, branch = session.get(Dataset, target_of(current)), _branch(session, dataset_id, entry_id)
-        jobs = select(Job).where(Job.branch_id == (branch.id if branch else 0)).order_by(col(Job.id).desc())
-        job = session.exec(jobs).first()
+        # One that was held and then accepted may have ended after a later one.
+        latest = col(Job.status).in_(ACTIVE).desc(), col(Job.finished_at).desc(), col(Job.id).desc()
+        job = session.exec(select(Job).where(Job.branch_id == (branch.id if branch else 0)).order_by(*latest)).first()
         condition: Condition = "up to date"
         if not target:
             condition = "target deleted"

@@ -21,7 +21,7 @@ from ..recipes.recipe import SOURCE, Entry, Recipe
 from ..recipes.rewriting import rewritten
 from ..recipes.wrangle import parse_step, write_step
 from ..steps import Step
-from ..steps.rename import Rename
+from ..steps.alias import Alias
 from ..storage.source import Source
 from ..wording import listed
 from .breakage import what_took
@@ -222,8 +222,8 @@ class Editor:
             self._changed(dataset, undone=[])
 
     def map_column(self, index: int, lost: str, instead: str) -> None:
-        """Mend step `index`, and those after it, by giving another column the name of the one that they need."""
-        self.add(Rename(col=(instead,), to=lost), index)
+        """Mend step `index`, and those after it, by taking another column for the one that they need."""
+        self.add(Alias(from_=(instead,), to=lost), index)
 
     def enable(self, index: int, enabled: bool = True) -> None:
         def change(entries: list[Entry]) -> None:

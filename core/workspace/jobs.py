@@ -141,7 +141,7 @@ class Jobs(JobResults):
             return session.exec(select(func.count(col(Job.id))).where(Job.status == Status.QUEUED)).one()
 
     def failures(self) -> list[tuple[Job, str]]:
-        """Unattended runs that failed, with their datasets' names, unless dismissed or tried again since."""
+        """Unattended runs and Branch Outs that failed, with their datasets' names, unless dismissed or tried again since."""
         later = aliased(Job)
         same_task = (
             later.dataset_id == Job.dataset_id,
@@ -149,9 +149,14 @@ class Jobs(JobResults):
             col(later.branch_id).is_not_distinct_from(Job.branch_id),
         )
         followed = select(later).where(
-            *same_task, later.id > Job.id, col(later.status).in_([Status.DONE, Status.FAILED])
+            *same_task, col(later.finished_at) > Job.finished_at, col(later.status).in_([Status.DONE, Status.FAILED])
         )
-        failed = Job.status == Status.FAILED, col(Job.trigger).is_not(None), ~col(Job.dismissed), ~followed.exists()
+        failed = (
+            Job.status == Status.FAILED,
+            col(Job.trigger).is_not(None) | (Job.task == Task.PUBLISH),
+            ~col(Job.dismissed),
+            ~followed.exists(),
+        )
         with self._parts.catalog.reading() as session:
             return list(
                 session.exec(select(Job, Dataset.name).join(Dataset).where(*failed).order_by(col(Job.id).desc()))

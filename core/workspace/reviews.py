@@ -8,9 +8,13 @@ from sqlmodel import Session, col, select
 from ..catalog.catalog import fetch
 from ..catalog.tables import Dataset, Job, Status, Task
 from ..errors import PrepworkError
+from ..insight.drift import Change
 from ..jobs.retention import Retention, prune
+from ..steps.alias import Alias
 from ..storage.atomic import replacing
+from .editor import Editor
 from .parts import Parts
+from .sources import Sources
 
 
 class Reviews:
@@ -36,6 +40,12 @@ class Reviews:
             job = _held(session, job_id)
             job.status, job.message = Status.CANCELLED, f"It was held, and {self._parts.user} rejected it."
         shutil.rmtree(self._parts.home.job(job_id), ignore_errors=True)
+
+    def map_columns(self, change: Change) -> int:
+        """Have the recipe that reads a source take its columns under their new names too. Returns its dataset's id."""
+        editor = Editor(self._parts, Sources(self._parts), int(change.read))
+        editor.add_all([Alias(from_=(new,), to=old) for old, new in change.renamed.items()], at=0)
+        return editor.id
 
     def retention(self) -> Retention:
         return Retention.of(self._parts.home)

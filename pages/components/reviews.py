@@ -2,12 +2,12 @@
 
 import streamlit as st
 
-from core.wording import counted
+from core.wording import counted, listed
 from core.workspace.jobs import Job, Status
 from core.workspace.proofs import JobReport
 
 from ..server.lifespan import workspace
-from .shell import go, local_time, plain, toasting_errors
+from .shell import go, local_time, plain, showing_errors, toasting_errors
 
 
 def held_jobs() -> None:
@@ -36,7 +36,12 @@ def drift(job: Job, report: JobReport) -> None:
             st.caption(plain(f"Accepted by {report.accepted_by}."))
         if is_held:
             with st.container(horizontal=True):
-                accept, reject = st.button("Accept and publish", type="primary"), st.button("Reject")
+                for place, change in enumerate(c for c in report.audit.changes if c.holds and c.renamed):
+                    label = "Take " + listed(f'"{new}" as "{old}"' for old, new in change.renamed.items())
+                    if st.button(plain(label), f"map-{place}", "Adds a step. Then run it again.", type="primary"):
+                        with showing_errors():
+                            go("transformer", id=workspace().reviews.map_columns(change))
+                accept, reject = st.button("Accept and publish"), st.button("Reject")
             if accept or reject:
                 with toasting_errors():
                     (workspace().reviews.accept if accept else workspace().reviews.reject)(job.id)

@@ -103,3 +103,15 @@ def test_what_only_looks_like_a_number_or_a_truth_stays_text(file):
 def test_a_column_too_wide_for_any_number_type_stays_text(file):
     data = {"x": ["12345678901234567890", "0.1234567890123456789"]}
     assert prepwork.apply(file(data)).frame["x"].to_list() == data["x"]
+
+
+def test_a_csv_for_spreadsheets_has_one_decimal_mark(file, tmp_path):
+    source, out = (
+        file("id;n\n1;-2.292,20\n2;0,5\n"),
+        prepwork.Output(path=str(tmp_path / "out.csv"), for_spreadsheets=True),
+    )
+    written = []
+    for recipe in ("", "derive value: n * 2 as: 'twice'"):
+        prepwork.apply(source, recipe, out)
+        written.append((tmp_path / "out.csv").read_text("utf-8-sig").splitlines()[1])
+    assert written == ['1,"-2.292,20"', "1,-2292.20,-4584.4"]

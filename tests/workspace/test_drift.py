@@ -157,3 +157,78 @@ def test_old_results_go_and_their_reports_stay(next_week, workspace):
         workspace.jobs.head(first.id)
     assert [path.name for path in (workspace.path / "jobs").iterdir()] == [str(second.id)]
     assert workspace.proofs.report(first.id).audit.result.rows
+
+
+def test_a_new_file_that_names_a_column_otherwise_is_held_until_both_names_are_accepted(
+    workspace, wrangled, work, file, tmp_path
+):
+    editor = wrangled("shop,amount\nA,1\n", "aggregate value: SUM(amount) group: shop")
+    workspace.outputs.add(editor.id, tmp_path / "out.csv")
+
+    def job():
+        workspace.jobs.submit(editor.id)
+        return work(workspace)[-1]
+
+    job()
+    workspace.sources.add_files(workspace.datasets.get(editor.id).input_id, [file("shop,in euros\nA,20\n", "feb.csv")])
+    change = workspace.proofs.report((held := job()).id).audit.changes[0]
+    assert (held.status, change.renamed) == (Status.HELD, {"amount": "in euros"})
+    workspace.reviews.map_columns(change)
+    assert (job().status, (tmp_path / "out.csv").read_text()) == (Status.DONE, "shop,sum_amount\nA,21\n")
+    file("shop,amount\nA,300\n", "feb.csv")
+    assert (job().status, (tmp_path / "out.csv").read_text()) == (Status.DONE, "shop,sum_amount\nA,301\n")
+
+
+def test_a_row_of_totals_is_spoken_of_and_held_only_if_it_goes_into_the_result(workspace, wrangled, work, file):
+    rows = "shop,n\nA,1\nB,2\nC,3\n"
+    editor = wrangled(rows + "Summe,6\n", "delete row: shop == 'Summe'", "aggregate value: SUM(n)")
+    workspace.jobs.submit_named("Flow", exports=True)
+    assert work(workspace)[-1].warnings == []
+    file(rows + "Total,6\n")
+    workspace.jobs.submit_named("Flow", exports=True)
+    assert (job := work(workspace)[-1]).status == Status.HELD
+    assert (job.dataset_id, 'row 5 starts with "Total"' in " ".join(job.warnings)) == (editor.id, True)
+
+
+def test_a_change_in_a_source_is_accepted_once_for_a_recipe_and_its_branch_out(
+    workspace, wrangled, work, file, tmp_path
+):
+    editor = wrangled("a,b\n1,x\n", "branchout to: 'Kept'")
+    workspace.outputs.add(editor.id, tmp_path / "out.csv")
+    workspace.jobs.submit(editor.id)
+    work(workspace)
+    file("a\n2\n")
+    workspace.branches.publish(editor.id)
+    workspace.reviews.accept(work(workspace)[0].id)
+    workspace.jobs.submit(editor.id)
+    assert {job.status for job in work(workspace)} == {Status.DONE}
+
+
+def test_a_branch_out_that_failed_on_a_refresh_is_announced_and_points_to_the_edits(workspace, wrangled, work, file):
+    editor = wrangled("a,b\n1,x\n", "keep row: a > 0", "branchout to: 'Kept'")
+    workspace.branches.publish(editor.id)
+    work(workspace)
+    file("c,b\n2,y\n")
+    workspace.branches.refresh(editor.id)
+    (failed,) = work(workspace)
+    assert ([job.id for job, _ in workspace.jobs.failures()], workspace.branches.edited_since(failed)) == (
+        [failed.id],
+        None,
+    )
+    workspace.edit(editor.id).map_column(0, "a", "c")
+    workspace.branches.publish(editor.id, entry_id := workspace.branches.edited_since(failed))
+    assert (bool(entry_id), work(workspace)[0].status, workspace.jobs.failures()) == (True, Status.DONE, [])
+
+
+def test_what_was_not_measured_is_not_said_to_have_changed(workspace, wrangled, work, file):
+    def rows(count, month):
+        return "day,code\n" + "".join(
+            f"{1 + n % 3 + month * 4:02}/0{month}/2026,X{month}-{n:03}\n" for n in range(count)
+        )
+
+    editor = wrangled(rows(22, 1))
+    for text in (rows(22, 1), rows(19, 3)):
+        file(text)
+        workspace.jobs.submit(editor.id)
+        job = work(workspace)[-1]
+    assert workspace.proofs.report(job.id).audit.changes == []

@@ -89,17 +89,20 @@ class Gathering:
             self._blank.add(span.filter(~span.is_in(frame[ROW].implode())))
         return frame
 
-    def _at_the_end(self) -> Iterator[str]:
-        """A range that next week's file outgrows; and a row of totals, which is kept although every sum counts it."""
+    def _outgrown(self) -> Iterator[str]:
         for row, *cells in self._below.iter_rows():
             if len(texts := list(filter(None, cells))) * 2 > self._width and not _TOTAL.fullmatch(texts[0]):
                 yield f"the table seems to go on below the range, from row {row}. Those rows are left out."
+
+    def _totals(self) -> Iterator[tuple[int, str]]:
+        """They are kept, since a firm may be called Total."""
         for row, *cells in self._last_rows.iter_rows() if self._rows > 2 and not self._one_column else ():
             if _TOTAL.fullmatch(label := next(filter(None, cells), "")):
-                yield f'row {row} starts with "{label}". If it adds up the others, remove it with a step.'
+                yield row, f'row {row} starts with "{label}". If it adds up the others, remove it with a step.'
 
     def reading(self, format: str, found: Mapping[str, object], notes: list[str], *, ended: bool = True) -> Reading:
-        layout = self._layout
+        layout, is_whole = self._layout, ended or bool(self._below.width)
+        totals = dict(self._totals()) if is_whole else {}
         outline = {"header_row": layout.header_row, "header_rows": layout.header_rows, "decimal": layout.decimal}
         return Reading(
             format=format,
@@ -111,8 +114,10 @@ class Gathering:
                 *self._blank.notes("blank row", "blank rows"),
                 *notes,
                 *self._repeated.notes(),
-                *(self._at_the_end() if ended or self._below.width else ()),
+                *self._outgrown(),
+                *totals.values(),
             ],
-            complete=ended or bool(self._below.width),
+            totals=totals,
+            complete=is_whole,
             title=layout.title,
         )

@@ -35,6 +35,7 @@ class Reading(BaseModel):
     rows: int  # that were handed over
     found: ReadOptions = ReadOptions.model_construct()
     notes: list[str] = []  # whatever was skipped, mended or in doubt
+    totals: dict[int, str] = {}  # the rows that seem to add up the others, each with its note among those
     complete: bool = True
     estimate: int | None = None  # of all rows, if it is not complete
     title: str = ""  # what stands above the header
