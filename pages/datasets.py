@@ -24,11 +24,14 @@ def welcome() -> None:
 
 
 def row(dataset: Listed) -> list[Cell | str]:
-    opens = None if dataset.kind == DatasetKind.IMPORTED else href(page_of(dataset.kind), id=dataset.id)
     theirs = f"from {dataset.owner}" * (is_for_team() and dataset.owner != workspace().user)
     return [
         Cell(dataset.kind.title(), icon=ICONS[dataset.kind]),
-        Cell(dataset.title, opens, note=" · ".join(filter(None, [dataset.folder, theirs]))),
+        Cell(
+            dataset.title,
+            href(page_of(dataset.kind), id=dataset.id),
+            note=" · ".join(filter(None, [dataset.folder, theirs])),
+        ),
         str(dataset.in_flows),
         dataset.source,
         local_time(dataset.updated_at),

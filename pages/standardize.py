@@ -43,7 +43,7 @@ def cluster(review: Review, decision: Decision) -> None:
         st.rerun()
 
 
-def choose(wizard: Wizard) -> Standardize | None:
+def choose(wizard: Wizard) -> Review | None:
     old = wizard.existing if isinstance(wizard.existing, Standardize) else None
     with st.container(horizontal=True, vertical_alignment="bottom", wrap=False):
         names = also(wizard.before.names, old.col if old else None)
@@ -66,15 +66,24 @@ def choose(wizard: Wizard) -> Standardize | None:
         cluster(review, decision)
     remaining = review.remaining()
     st.caption(plain(f"This leaves {counted(len(remaining), 'value')}: {listed(remaining, most=30)}."))
-    return review.step()
+    return review
+
+
+def hint(review: Review | None) -> str:
+    if review is None:
+        return "Choose a column."
+    if not review.decisions:
+        return "No values are alike by this method. Try another, or add a cluster."
+    return "Tick the clusters whose values are one and the same."
 
 
 def show() -> None:
     wizard = open_wizard()
-    frame, step = Frame.draw("Standardize", wizard.dataset.id, width=720), None
+    frame, review, step = Frame.draw("Standardize", wizard.dataset.id, width=720), None, None
     with frame.choices, showing_errors():
-        step = choose(wizard)
-    frame.finish(wizard, step, "Choose a column, and tick the clusters whose values are one and the same.")
+        review = choose(wizard)
+        step = review.step() if review else None
+    frame.finish(wizard, step, hint(review))
 
 
 show()

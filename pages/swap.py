@@ -12,16 +12,16 @@ from pages.server.lifespan import workspace
 
 
 def differences(swap: Swap) -> None:
+    for error in swap.broken:
+        st.error(plain(f"This would break. {sentence(error)}"), icon=":material/error:")
+    if not swap.broken:
+        st.success("No step would break.", icon=":material/check_circle:")
     gone = Cell("Not there", icon="remove_circle", tone="bad")
     if swap.differences:
         rows: list[list[Cell | str]] = [[name, now or "–", then or gone] for name, now, then in swap.differences]
         listing("Differences", ["Column", "Now", "After the swap"], rows)
     else:
         st.success("It has the same columns and types.", icon=":material/check_circle:")
-    for error in swap.broken:
-        st.error(plain(f"This would break. {sentence(error)}"), icon=":material/error:")
-    if not swap.broken:
-        st.success("No step would break.", icon=":material/check_circle:")
 
 
 def show() -> None:

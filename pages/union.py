@@ -13,6 +13,7 @@ from pages.components.wizard_frame import Frame, open_wizard
 from pages.server.lifespan import workspace
 
 PER_PAGE = 12
+MOST_UNSCROLLED = 12
 OWN = "(a column of its own)"
 
 Exceptions = dict[tuple[str, str], str]  # a dataset and its column, to the column of the result
@@ -74,8 +75,11 @@ def overview(wizard: Wizard, step: Union, aligned: Aligned) -> None:
     rows: list[list[Cell | str]] = [
         [name, *(source or "–" for source in sources), remark(name)] for name, sources in aligned.columns.items()
     ]
-    with st.container(height=230 if len(rows) > 5 else "content", border=False):
+    scrolls = len(rows) > MOST_UNSCROLLED  # or the preview would be pages away
+    with st.container(height=490 if scrolls else "content", border=False):
         listing("Alignment", ["Result", wizard.dataset.name, *step.with_, ""], rows)
+    if scrolls:
+        st.caption(f"Scroll the table for all {counted(len(rows), 'column')}.")
 
 
 def show() -> None:

@@ -132,15 +132,13 @@ class Rule(Step):
             broken = with_origin(table.filter(rows).visible())
             return broken.insert([("rejected_because", Texts(pl.lit(reason), TEXT))])
 
-        fate = {"warn": "", "reject": " They are set aside.", "stop": " This stops a job."}[self.on_fail]
+        def said(rows: int) -> str:
+            aside = " It is set aside." if rows == 1 else " They are set aside."
+            fate = {"warn": "", "reject": aside, "stop": " This stops a job."}[self.on_fail]
+            return f"{reason} in {counted(rows, 'row')}.{fate}"
+
         count = table.coding.count(rows)
-        finding = Finding(
-            count,
-            lambda rows: f"{reason} in {counted(rows, 'row')}.{fate}",
-            shown,
-            self._kind(),
-            "" if self.on_fail == "stop" else reason,
-        )
+        finding = Finding(count, said, shown, self._kind(), "" if self.on_fail == "stop" else reason)
         return table.reporting(finding)
 
     def _kind(self) -> FindingKind:

@@ -24,6 +24,11 @@ def _rows_of_bars(figure: go.Figure, labels: Sequence[str], longest: int = 22) -
     figure.update_yaxes(tickvals=list(range(len(labels))), ticktext=ticks, autorange="reversed", showgrid=False)
 
 
+def _whole_ticks(most: int) -> dict[str, int]:
+    """For an axis that counts rows. Plotly would divide a short one into halves."""
+    return {"dtick": 1 if most <= 6 else 2} if most <= 12 else {}
+
+
 def _finished(figure: go.Figure, height: int) -> go.Figure:
     figure.update_layout(height=height, margin={"l": 0, "r": 8, "t": 4, "b": 0}, dragmode=False, bargap=0.15)
     return figure
@@ -37,6 +42,7 @@ def quality_chart(columns: Sequence[Quality]) -> go.Figure:
         counts = [getattr(column, part) for column in columns]
         figure.add_bar(x=counts, name=part, orientation="h", marker_color=colour, hovertemplate="%{x:,}")
     _rows_of_bars(figure, [column.name for column in columns])
+    figure.update_xaxes(_whole_ticks(max((c.valid + c.mismatched + c.missing for c in columns), default=0)))
     return _finished(figure, 70 + 22 * len(columns))
 
 
@@ -52,16 +58,17 @@ def box_chart(box: Sequence[float], outliers: Sequence[float]) -> go.Figure:
 def distribution_chart(spread: Distribution, of: int | None = None) -> go.Figure:
     """With `of`, each bar says which share of that it is."""
     bars = {"marker_color": _COLOURS["valid"], "customdata": [_label(label, 80) for label in spread.labels]}
+    ticks = _whole_ticks(max(spread.counts, default=0))
     if spread.is_histogram:
         figure = go.Figure(go.Bar(y=spread.counts, hovertemplate="%{customdata}: %{y:,}<extra></extra>", **bars))
         places = list(range(0, len(spread.labels), len(spread.labels) // 4 + 1))
-        figure.update_xaxes(
+        figure.update_yaxes(ticks).update_xaxes(
             tickvals=places, ticktext=[_label(spread.labels[place].partition(" to ")[0], 16) for place in places]
         )
     else:
         template = "%{customdata}: %{x:,}<extra></extra>"
         figure = go.Figure(go.Bar(x=spread.counts, orientation="h", hovertemplate=template, **bars))
-        _rows_of_bars(figure, spread.labels)
+        _rows_of_bars(figure.update_xaxes(ticks), spread.labels)
         if of:
             shares = [
                 f"{count / of:.{0 if 0.01 <= count / of <= 0.99 or count == of else 2}%}" for count in spread.counts
@@ -94,4 +101,5 @@ def waterfall_chart(account: Account) -> go.Figure:
         )
     )
     _rows_of_bars(figure, labels, longest=48)
+    figure.update_xaxes(_whole_ticks(max(map(abs, counts))))
     return _finished(figure, 40 + 30 * len(labels))

@@ -38,7 +38,7 @@ def test_a_file_on_this_machine_is_imported_described_wrangled_and_deleted(user,
     user.sees('Skipped above it: "Report"')
     user.click("Not now", "radio")
     user.click("Import")
-    user.click("Details", "link")
+    user.click("report.csv", "link")
     user.sees(str(source))
     user.fill("Name", "Monthly report")
     user.click("Save")

@@ -33,7 +33,9 @@ def test_each_test_warns_and_leaves_the_rows(run, rule, broken):
 
 def test_rows_are_set_aside_beside_the_output_with_their_reason(file, tmp_path):
     recipe, out = "rule col: n filled: true min: 0 onFail: reject", tmp_path / "out.csv"
-    assert prepwork.apply(file(DATA), recipe, out).rows_out == 11
+    report = prepwork.apply(file(DATA), recipe, out)
+    assert report.rows_out == 11
+    assert "n is missing in 1 row. It is set aside." in " ".join(report.warnings)
     assert (tmp_path / "out.rejects.csv").read_text().splitlines()[:3] == [
         "id,n,code,day,source_file,source_row,rejected_because",
         "2,,AB-22,2026-02-05,input.csv,3,n is missing",
