@@ -1,10 +1,12 @@
 """Named connections to databases and object stores, and the cluster."""
 
+from functools import partial
 from typing import Any
 
 import streamlit as st
 
 from core.workspace.connecting import KINDS, Connection
+from pages.components.confirming import confirm
 from pages.components.shell import empty_state, plain, showing_errors, toast
 from pages.server.lifespan import workspace
 
@@ -50,12 +52,10 @@ def edit(old: Connection | None) -> None:
             st.rerun()
 
 
-@st.dialog("Remove this connection?")
 def remove(connection: Connection) -> None:
-    st.write("Datasets and outputs that use it stop working until there is another of that name. No data is deleted.")
-    if st.button("Remove", type="primary"):
-        workspace().connections.delete(connection.name)
-        st.rerun()
+    text = "Datasets and outputs that use it stop working until there is another of that name. No data is deleted."
+    act = partial(workspace().connections.delete, connection.name)
+    confirm(f'Remove the connection "{connection.name}"?', text, "Remove", act)
 
 
 def card(connection: Connection) -> None:

@@ -10,6 +10,7 @@ from core.wording import counted
 from core.workspace.browsing import typed_place
 from core.workspace.flows import Flow
 from core.workspace.sharing import Role
+from pages.components.confirming import confirm
 from pages.components.graph import graph
 from pages.components.loss import show_loss
 from pages.components.pickers import pick_dataset
@@ -68,17 +69,17 @@ def schedule(flow: Flow) -> None:
             st.rerun()
 
 
-@st.dialog("Delete this flow?")
 def delete(flow: Flow) -> None:
     flows = workspace().flows
     own, loss = flows.datasets(flow.id), flows.loss(flow.id)
-    st.write(f"Its {counted(len(own), 'dataset')} go to the trash with it, for 30 days. Imported datasets stay.")
-    show_loss(loss)
-    if st.button("Delete the flow", type="primary", icon=":material/delete:"):
-        with showing_errors():
-            flows.delete(flow.id, with_dependents=bool(loss.dependents or loss.affected))
-            toast(f'Moved "{flow.name}" to the trash.')
-            go("flows")
+
+    def act() -> None:
+        flows.delete(flow.id, with_dependents=bool(loss.dependents or loss.affected))
+        toast(f'Moved "{flow.name}" to the trash.')
+        go("flows")
+
+    text = f"It goes to the trash for 30 days, with its {counted(len(own), 'dataset')}. Imported datasets stay."
+    confirm(f'Delete the flow "{flow.name}"?', text, "Delete the flow", act, partial(show_loss, loss))
 
 
 def run_all(flow: Flow, variables: Mapping[str, str]) -> None:
@@ -112,7 +113,7 @@ def one_flow(flow: Flow) -> None:
     if flow.next_run_at:
         st.caption(f"Runs at `{flow.cron}` in {plain(flow.zone)}. Next: {local_time(flow.next_run_at)}, your time.")
     for node in (node for node in nodes if node.is_broken):
-        st.error(plain(f"{node.name}: {node.problem}"), icon=":material/error:")
+        st.error(plain(node.named_problem), icon=":material/error:")
 
 
 def show() -> None:

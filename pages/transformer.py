@@ -48,7 +48,7 @@ CHECKS = {
     "Suggested rules": {"action": "rules"},
     "Rule": {"action": "pick", "verb": "rule"},
     "Control total": {"action": "pick", "verb": "total"},
-    "Find a missing row": {"action": "find"},
+    "Find a row": {"action": "find"},
 }
 
 
@@ -64,7 +64,7 @@ def open_editing(dataset_id: int) -> Editing:
 
 def act(editing: Editing, event: dict[str, Any] | None) -> None:
     with toasting_errors():
-        if event and event["action"] in ("publish", "open", "review", "delete"):
+        if event and event["action"] in ("publish", "open", "review", "trash", "delete"):
             st.session_state.task_event = event  # these may need a dialog or another page
         elif event and event["action"] in ("rows", "history", "text", "rules", "find"):
             st.session_state.dialog_event = event
@@ -159,7 +159,7 @@ def dialogs(editing: Editing, state: State) -> None:
     elif event["action"] == "rules":
         suggest_rules(editing, editing.position(state))
     elif event["action"] == "find":
-        st.dialog("Find a missing row", width="large")(find_row)(partial(workspace().proofs.find_now, state.dataset.id))
+        st.dialog("Find a row", width="large")(find_row)(partial(workspace().proofs.find_now, state.dataset.id))
     elif event["action"]:
         (history if event["action"] == "history" else recipe_text)(editing)
     elif editing.details:

@@ -1,25 +1,17 @@
 """Deleted flows and datasets."""
 
-from collections.abc import Callable
 from functools import partial
 
 import streamlit as st
 
-from core.wording import listed
+from core.wording import counted, listed
 from core.workspace.trash import Trashed
-from pages.components.shell import empty_state, local_time, plain, showing_errors, toast, toasting_errors
+from pages.components.confirming import confirm
+from pages.components.shell import empty_state, local_time, plain, toast, toasting_errors
 from pages.server.lifespan import workspace
 
 PER_PAGE = 25
-
-
-@st.dialog("Delete for good?")
-def confirm(what: str, delete: Callable[[], None]) -> None:
-    st.write(plain(f"{what} will be gone, with all recipes, batches, uploads and results. This cannot be undone."))
-    if st.button("Delete for good", type="primary", icon=":material/delete_forever:"):
-        with showing_errors():
-            delete()
-            st.rerun()
+FOR_GOOD = "All recipes, batches, uploads and results go too. This cannot be undone."
 
 
 def restore(trashed: Trashed) -> None:
@@ -38,7 +30,8 @@ def card(trashed: Trashed) -> None:
         st.markdown(f"**{plain(trashed.name)}**  \n:gray[{plain(what)}]  \n:gray[{plain(when)}]", width="stretch")
         st.button("Restore", key=f"restore-{trashed.id}", icon=":material/undo:", on_click=restore, args=(trashed,))
         if st.button("Delete for good", key=f"purge-{trashed.id}", icon=":material/delete_forever:"):
-            confirm(f'"{trashed.name}"', partial(workspace().trash.delete, trashed.id))
+            act = partial(workspace().trash.delete, trashed.id)
+            confirm(f'Delete "{trashed.name}" for good?', FOR_GOOD, "Delete for good", act)
 
 
 def show() -> None:
@@ -46,7 +39,8 @@ def show() -> None:
     with st.container(horizontal=True, vertical_alignment="center"):
         st.title("Trash", anchor=False)
         if found and st.button("Empty the trash", icon=":material/delete_sweep:"):
-            confirm("All that is in the trash", workspace().trash.empty)
+            question = f"Delete the {counted(len(found), 'item')} in the trash for good?"
+            confirm(question, FOR_GOOD, "Delete for good", workspace().trash.empty)
     if not found:
         empty_state("The trash is empty", "Deleted flows and datasets wait here for 30 days, and can be restored.")
     start = (st.pagination(-(-len(found) // PER_PAGE)) - 1) * PER_PAGE if len(found) > PER_PAGE else 0

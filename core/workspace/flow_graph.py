@@ -26,6 +26,12 @@ class Node:
     column: int
     row: int
 
+    @property
+    def named_problem(self) -> str:
+        """Says whose it is, once."""
+        problem, namings = self.problem or "", (f'"{self.name}"', f"{self.name}:", f"{self.name} ")
+        return problem if problem.startswith(namings) else f"{self.name}: {problem}"
+
 
 @dataclass(frozen=True)
 class Edge:

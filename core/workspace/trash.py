@@ -14,6 +14,7 @@ from ..jobs import queue
 from ..jobs.lineages import recipe_of
 from ..jobs.purging import KEPT_FOR, purge
 from ..matching import free_name
+from ..recipes.recipe import Recipe
 from ..wording import listed
 from .links import names_in, refuse_circles
 from .parts import Parts
@@ -106,6 +107,18 @@ class Trash:
                     )
                     for d in deletions
                 ]
+
+    def needed_by(self, recipe: Recipe) -> set[str]:
+        """The ids of the steps that name a dataset in one's own trash. Of any other trash it tells nothing."""
+        if not recipe.datasets:
+            return set()
+        with self._parts.catalog.reading() as session:
+            own = col(Dataset.deletion_id).in_([deletion.id for deletion in self._own(session)])
+            with seeing(session, ALL_AND_TRASH):
+                ids = set(session.exec(select(Dataset.id).where(own, col(Dataset.id).in_(recipe.datasets.values()))))
+        return {
+            entry.id for entry in recipe.entries if any(recipe.datasets.get(name) in ids for name in entry.datasets)
+        }
 
     def restore(self, trashed_id: int) -> None:
         """With its recipes, batches, jobs and shares. A name that was taken meanwhile gets a number."""

@@ -1,5 +1,7 @@
 """The batches of a generated dataset."""
 
+from functools import partial
+
 import streamlit as st
 
 from core.wording import counted
@@ -7,19 +9,17 @@ from core.workspace.branches import Batch
 from core.workspace.datasets import Dataset
 
 from ..server.lifespan import workspace
-from .shell import local_time, showing_errors, toasting
+from .confirming import confirm
+from .shell import local_time, toasting
 
 _PER_PAGE = 20
 _WIDTHS = [3, 2.2, 1.2, 4, 1.6, 1.4]
 
 
-@st.dialog("Delete this batch?")
 def _delete(batch: Batch) -> None:
-    st.write(f"Its {counted(batch.rows, 'row')} will be gone for good. Suspending it can be undone.")
-    if st.button("Delete the batch", type="primary"):
-        with showing_errors():
-            workspace().branches.delete_batches([batch.id])
-            st.rerun()
+    text = f"Its {counted(batch.rows, 'row')} will be gone for good. Suspending it can be undone."
+    act = partial(workspace().branches.delete_batches, [batch.id])
+    confirm(f"Delete the batch of {local_time(batch.created_at)}?", text, "Delete the batch", act)
 
 
 @st.fragment(run_every=0.5)
@@ -39,13 +39,13 @@ def batches(dataset: Dataset, *, updating: bool) -> None:
         start = (st.pagination(-(-len(found) // _PER_PAGE)) - 1) * _PER_PAGE
         found = found[start : start + _PER_PAGE]
     with st.container(gap="xxsmall", key="batches"):
-        for place, heading in zip(st.columns(_WIDTHS), ["Task", "Time", "Rows", "Source version"], strict=False):
+        for place, heading in zip(st.columns(_WIDTHS), ["Step", "Time", "Rows", "Source version"], strict=False):
             place.caption(heading)
         for batch in found:
             *places, toggle, delete = st.columns(_WIDTHS, vertical_alignment="center")
-            task = batch.made_by + " (suspended)" * batch.suspended
+            step = batch.made_by + " (suspended)" * batch.suspended
             for place, text in zip(
-                places, [task, local_time(batch.created_at), f"{batch.rows:,}", batch.source_version], strict=True
+                places, [step, local_time(batch.created_at), f"{batch.rows:,}", batch.source_version], strict=True
             ):
                 place.text(text)
             if not may_edit:

@@ -1,5 +1,7 @@
 """Beside the recipe: mending a broken step, and acting on Branch Outs."""
 
+from functools import partial
+
 import streamlit as st
 
 from core.matching import closest
@@ -10,6 +12,7 @@ from core.workspace.editing import Editing
 from core.workspace.editor import State
 
 from ..server.lifespan import workspace
+from .confirming import confirm
 from .shell import go, plain, toasting_errors
 
 
@@ -31,15 +34,16 @@ def mend(editing: Editing, state: State) -> None:
             st.rerun()
 
 
-@st.dialog("Delete this Branch Out?")
 def _delete_task(editing: Editing, index: int, batches: list[Batch]) -> None:
-    rows = counted(sum(batch.rows for batch in batches), "row")
-    also = st.checkbox(f"Also delete its {counted(len(batches), 'batch', 'batches')} ({rows}), for good")
-    if st.button("Delete the step", type="primary"):
-        with toasting_errors():
-            editing.handle("delete", index)
-            workspace().branches.delete_batches([batch.id for batch in batches if also])
-        st.rerun()
+    key, rows = f"with-batches-{editing.entry_id(index)}", counted(sum(batch.rows for batch in batches), "row")
+
+    def act() -> None:
+        editing.handle("delete", index)
+        workspace().branches.delete_batches([batch.id for batch in batches if st.session_state[key]])
+
+    also = f"Also delete its {counted(len(batches), 'batch', 'batches')} ({rows}), for good"
+    question, text = f"Delete step {index + 1}, {batches[0].made_by}?", "Undo brings the step back."
+    confirm(question, text, "Delete the step", act, partial(st.checkbox, also, key=key))
 
 
 def task_event(editing: Editing) -> None:
@@ -55,6 +59,8 @@ def task_event(editing: Editing) -> None:
             go("jobs", id=job.id)
         elif event["action"] == "open" and (target := branches.standings(dataset_id)[entry_id].target):
             go("dataset_details", id=target.id)
+        elif event["action"] == "trash":
+            go("trash")
         elif event["action"] == "delete" and (batches := branches.batches_made_by(dataset_id, entry_id)):
             _delete_task(editing, index, batches)
         elif event["action"] == "delete":

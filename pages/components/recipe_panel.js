@@ -41,11 +41,12 @@ export default function ({ data, parentElement, setTriggerValue }) {
     )
   }
 
-  function step({ summary, text, enabled, error, warnings, task }, index) {
+  function step({ summary, text, enabled, error, trash, warnings, task }, index) {
     const n = index + 1
     const notes = [
       error && h("div", { class: "error" }, error),
       task && taskNote(task, index),
+      trash && h("div", { class: "task" }, h("a", { href: "trash", onclick: only("trash", index) }, "Restore its dataset from the Trash")),
       warnings.map(([warning, hasRows], place) => {
         const link = hasRows && h("a", { href: "#", onclick: only("rows", index, place) }, "Show rows")
         return h("div", { class: "warning" }, icon("warning"), h("span", {}, warning, " ", link))

@@ -9,6 +9,7 @@ from core.workspace.branches import Standing
 from core.workspace.editing import Editing
 from core.workspace.editor import State
 
+from ..server.lifespan import workspace
 from .shell import Handler, component, href, once
 
 _panel = component("recipe_panel")
@@ -17,12 +18,14 @@ _box = component("step_box")
 
 def recipe_panel(state: State, shown: int, source: str, tasks: Mapping[str, Standing], on_event: Handler) -> None:
     warnings, broken = state.end.facts.warnings, state.broken
+    in_trash = workspace().trash.needed_by(state.recipe)
     steps = [
         {
             "summary": entry.step.summary(),
             "text": entry.text,
             "enabled": entry.enabled,
             "error": str(broken.cause).partition("\n")[0] if broken and broken.index == index else None,
+            "trash": entry.id in in_trash,
             "warnings": [[text, counts_rows(text)] for text in (warnings[index] if index < len(warnings) else [])],
             "task": _task(tasks[entry.id]) if entry.id in tasks else None,
         }

@@ -1,3 +1,5 @@
+from dataclasses import replace
+
 import pytest
 
 import prepwork
@@ -82,6 +84,9 @@ def test_the_graph_has_every_link_and_marks_what_needs_attention(workspace, flow
         "second.csv": True,
     }
     assert len({(node.column, node.row) for node in nodes}) == len(nodes)
+    second = next(node for node in nodes if node.name == "second")
+    assert second.named_problem.startswith("second: The source")
+    assert replace(second, problem='"second" is built on it.').named_problem == '"second" is built on it.'
 
 
 def test_deleting_a_flow_says_what_depends_on_it_and_keeps_imported_datasets(workspace, flow, home):

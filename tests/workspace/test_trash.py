@@ -5,6 +5,7 @@ import pytest
 from prepwork import PrepworkError
 from prepwork.core.jobs import purging
 from tests.servers import both_catalogs
+from tests.team import FIRST, SECOND, make_team
 from tests.waiting import wait_for
 
 pytestmark = both_catalogs
@@ -80,3 +81,18 @@ def test_the_worker_empties_what_has_been_there_long_enough(workspace, built, ho
     with workspace.jobs.worker():
         wait_for(lambda: not list(home.glob("uploads/*")))
     assert workspace.trash.all() == []
+
+
+def test_a_step_is_pointed_only_to_ones_own_trash(workspace, home):
+    make_team(home)
+    owner, member = workspace.as_user(FIRST), workspace.as_user(SECOND)
+    ours, other = (owner.sources.add(owner.sources.receive(name, "a\n1\n")) for name in ("in.csv", "other.csv"))
+    dataset = owner.datasets.wrangle(ours.id, "Flow")
+    owner.sharing.share(owner.flows.get(dataset.flow_id), SECOND, "editor")
+    editor = owner.edit(dataset.id)
+    editor.add("sort order: a")
+    step = editor.add("union with: other", datasets={"other": other.id})
+    recipe = editor.state().recipe
+    assert owner.trash.needed_by(recipe) == member.trash.needed_by(recipe) == set()
+    owner.datasets.delete(other.id, with_dependents=True)
+    assert (owner.trash.needed_by(recipe), member.trash.needed_by(recipe)) == ({step}, set())
