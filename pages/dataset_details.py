@@ -7,13 +7,14 @@ from functools import partial
 import streamlit as st
 
 from core.errors import NotFoundError
-from core.wording import counted, file_size
+from core.wording import counted, file_size, listed
 from core.workspace.datasets import Dataset, DatasetKind, Usage
 from core.workspace.editor import Sample
-from core.workspace.reading_form import at, to_form
+from core.workspace.reading_form import at, sheets_in_words
 from core.workspace.sharing import Role
 from core.workspace.standalone import ReadOptions
 from pages.components.batches import batches
+from pages.components.confirming import confirm
 from pages.components.job_list import job_list
 from pages.components.listing import Cell, listing
 from pages.components.loss import show_loss
@@ -40,26 +41,32 @@ def relocate(dataset: Dataset) -> None:
     st.caption("Choose another source, or only change how the present one is read. Recipes on this dataset stay.")
     picked, start = pick_source("relocate"), ReadOptions(**dataset.options)
     files = picked.files if picked else workspace().sources.places(dataset.id)
+    above = st.container()
     options = source_preview(files, at(start, picked.where) if picked else start, "relocate", of=dataset.id)
-    if st.button("Use this source", type="primary", disabled=not options):
-        with showing_errors():
+    with above, showing_errors():
+        if st.button("Use this source", type="primary", disabled=not options):
             workspace().sources.relocate(dataset.id, files, options)
             toast("The source was changed.")
             st.rerun()
 
 
-@st.dialog("Delete this dataset?")
 def delete(dataset: Dataset, usage: Usage) -> None:
-    show_loss(usage.loss)
+    def act() -> None:
+        workspace().datasets.delete(dataset.id, with_dependents=bool(usage.loss.dependents or usage.loss.affected))
+        toast(f'Moved "{dataset.name}" to the trash.')
+        go("datasets")
+
     whose = "the" if workspace().sharing.role(dataset) == Role.OWNER else f"{dataset.owner}'s"
-    st.write(plain(f"It can be restored from {whose} trash for 30 days. Your own files are not touched."))
-    if st.button(
-        f"Delete {counted(len(usage.loss.dependents) + 1, 'dataset')}", type="primary", icon=":material/delete:"
-    ):
-        with showing_errors():
-            workspace().datasets.delete(dataset.id, with_dependents=bool(usage.loss.dependents or usage.loss.affected))
-            toast(f'Moved "{dataset.name}" to the trash.')
-            go("datasets")
+    text = f"It can be restored from {whose} trash for 30 days. Your own files are not touched."
+    label = f"Delete {counted(len(usage.loss.dependents) + 1, 'dataset')}"
+    confirm(f'Delete the dataset "{dataset.name}"?', text, label, act, partial(show_loss, usage.loss))
+
+
+def column_changes(dataset: Dataset, files: list[str], *, adds: bool) -> None:
+    gone, new = workspace().sources.column_changes(dataset.id, files)
+    groups = {"Missing in the new rows" if adds else "Gone": gone, "New": new}
+    if said := " ".join(f"{fate}: {listed(names, most=12)}." for fate, names in groups.items() if names):
+        st.warning(plain(f"The columns differ from the current source's. {said}"), icon=":material/warning:")
 
 
 @st.dialog("Refresh with new data", width="large")
@@ -67,9 +74,12 @@ def refresh(dataset: Dataset) -> None:
     ways = ["A new version", "One more file"]
     adds = st.radio("This is", ways, horizontal=True, captions=["Replaces its files", "Goes below them"]) == ways[1]
     files = pick_source("refresh", only_files=True).files
+    above = st.container()
     options = source_preview(files, ReadOptions(**dataset.options), "refresh", fixed=True) if files else None
-    if st.button("Refresh", type="primary", disabled=not options):
-        with showing_errors():
+    with above, showing_errors():
+        if options:
+            column_changes(dataset, files, adds=adds)
+        if st.button("Refresh", type="primary", disabled=not options):
             sources = workspace().sources
             jobs = sources.add_files(dataset.id, files) if adds else sources.relocate(dataset.id, files)
             refreshed(len(jobs))
@@ -129,10 +139,10 @@ def facts(dataset: Dataset) -> None:
         "Size": file_size(sum(location.size or 0 for location in present))
         if present
         else any(location.is_missing for location in locations) and "The file is missing",
-        "Sheet": ", ".join(to_form(ReadOptions(**dataset.options))["sheet"]),
+        "Sheet": sheets_in_words(ReadOptions(**dataset.options)),
         "File changed": changed and local_time(datetime.fromtimestamp(changed, UTC)),
         "Created": f"{local_time(dataset.created_at)} by {dataset.created_by}",
-        "Last updated": local_time(dataset.updated_at),
+        "Last updated": local_time(workspace().datasets.last_updated(dataset.id)),
     }
     st.markdown("  \n".join(f":gray[{label}:] {plain(value)}" for label, value in shown.items() if value))
 

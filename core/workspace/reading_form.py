@@ -6,7 +6,9 @@ from typing import Any
 
 from ..storage.options import ReadOptions
 from ..storage.patterns import NamePattern
+from ..wording import listed
 
+ALL_SHEETS = "All sheets"
 _OF_THE_SOURCE = ("connection", "table", "query")
 
 
@@ -32,6 +34,12 @@ def from_form(start: ReadOptions, values: Mapping[str, Any]) -> ReadOptions:
         "records": values["records"].strip() or None,
     }
     return start.but(**{name: meant[name] for name in values if values[name] != before[name]})
+
+
+def sheets_in_words(options: ReadOptions) -> str:
+    sheets = to_form(options)["sheet"]
+    chosen = ALL_SHEETS if "*" in sheets else ", ".join(sheets)
+    return f"{chosen} but {listed(options.skip_sheets)}" if chosen and options.skip_sheets else chosen
 
 
 def at(options: ReadOptions, where: ReadOptions) -> ReadOptions:

@@ -139,6 +139,16 @@ class Sources:
             unstage(session, self._parts.home, [old])
         return Branches(self._parts).refresh(dataset_id)
 
+    def column_changes(self, dataset_id: int, files: Files) -> tuple[list[str], list[str]]:
+        """The columns of an imported dataset that these files lack, and those that only they have."""
+        old = self._imported(dataset_id)
+        then = self.preview(files, old.options, of=dataset_id).names
+        try:
+            present = self.preview(old.places, old.options, of=dataset_id).names
+        except PrepworkError:  # a source that is lost is a reason to refresh, and no obstacle
+            return [], []
+        return [name for name in present if name not in then], [name for name in then if name not in present]
+
     def reread(self, dataset_id: int) -> list[Job]:
         """Take a new sample of a database or a store, which cannot be watched. Queues its Branch Outs."""
         return self.relocate(dataset_id, self.places(dataset_id))

@@ -6,7 +6,7 @@ from typing import Any
 import streamlit as st
 
 from core.workspace.editor import Sample
-from core.workspace.reading_form import from_form, to_form
+from core.workspace.reading_form import ALL_SHEETS, from_form, to_form
 from core.workspace.standalone import ReadOptions
 
 from .pickers import also
@@ -15,7 +15,7 @@ _LABELS = {
     "separator": {",": "Comma", ";": "Semicolon", "\t": "Tab", "|": "Bar", " ": "Space", "fixed": "Fixed width"},
     "decimal": {".": "Point: 1.5", ",": "Comma: 1,5"},
     "first": {"day": "Day first", "month": "Month first"},
-    "sheet": {"*": "All sheets"},
+    "sheet": {"*": ALL_SHEETS},
     "encoding": {"ascii": "utf-8"},
 }
 _QUOTES = {"double": 'Doubled: ""', "backslash": 'Escaped: \\"', "none": "Plain text"}
@@ -92,6 +92,7 @@ class OptionsForm:
             placeholder=detected,
             help="Choose several, or type a pattern such as `2026*`.",
             accept_new_options=True,
+            select_all=False,  # it would list today's sheets beside the choice of all
         )
 
     def _number(self, label: str, name: str, least: int, found: dict[str, Any], help: str) -> None:

@@ -4,6 +4,8 @@ import shutil
 import pytest
 
 import prepwork
+from prepwork.core.storage.options import ReadOptions
+from prepwork.core.workspace.reading_form import sheets_in_words
 from tests.servers import both_catalogs
 
 pytestmark = both_catalogs
@@ -59,6 +61,42 @@ def test_last_updated(workspace, wrangled, file):
     assert (times()[0], times()[1] > opened) == (imported, True)
     workspace.datasets.update(1, description="From the shop")
     assert times()[0] > imported
+
+
+def test_a_new_batch_updates_its_dataset(workspace, wrangled, file, work):
+    editor = wrangled(CSV, "branchout to: 'Out'")
+    (target,) = workspace.branches.targets()
+    assert workspace.datasets.last_updated(target.id) == target.updated_at
+    for content in (CSV, "a,b\n30,40\n"):
+        file(content)
+        workspace.edit(editor.id)
+        workspace.branches.publish(editor.id)
+        work(workspace)
+        (batch,), first = workspace.branches.batches(target.id), workspace.datasets.search()[0][0]
+        assert (first.name, first.updated_at) == ("Out", batch.created_at)
+        assert workspace.datasets.last_updated(target.id) == batch.created_at
+    renamed = workspace.datasets.update(target.id, name="Saved")
+    assert workspace.datasets.last_updated(target.id) == renamed.updated_at
+
+
+def test_new_files_are_compared_with_the_source_if_it_can_be_read(workspace, file):
+    dataset, new = workspace.sources.add(old := file(CSV)), file("c,a\n1,2\n", "new.csv")
+    assert workspace.sources.column_changes(dataset.id, [new]) == (["b"], ["c"])
+    old.unlink()
+    assert workspace.sources.column_changes(dataset.id, [new]) == ([], [])
+
+
+@pytest.mark.parametrize(
+    ("options", "words"),
+    [
+        ({}, ""),
+        ({"sheet": ["North", "2026*"]}, "North, 2026*"),
+        ({"sheet": ["*", "North"]}, "All sheets"),
+        ({"sheet": "*", "skip_sheets": ["Notes"]}, "All sheets but Notes"),
+    ],
+)
+def test_sheets_in_words(options, words):
+    assert sheets_in_words(ReadOptions(**options)) == words
 
 
 def test_a_missing_source_is_named_and_can_be_pointed_elsewhere(workspace, wrangled, tmp_path):
