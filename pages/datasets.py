@@ -43,8 +43,8 @@ def failures() -> None:
     found = workspace().jobs.failures()
     for job, name in found[:3]:
         with st.container(horizontal=True, vertical_alignment="center", wrap=False):
-            cause = job.message.partition("\n")[0]
-            st.error(plain(f'The {job.trigger} of "{name}" failed at {local_time(job.created_at)}. {cause}'))
+            what, cause = job.trigger or "Branch Out", job.message.partition("\n")[0]
+            st.error(plain(f'The {what} of "{name}" failed at {local_time(job.created_at)}. {cause}'))
             if st.button("See the job", key=f"see-{job.id}"):
                 go("jobs", id=job.id)
             st.button("Dismiss", key=f"dismiss-{job.id}", on_click=toasting(workspace().jobs.dismiss), args=(job.id,))

@@ -12,6 +12,7 @@ from ..jobs.lineages import batches_of, recipe_of
 from ..wording import counted
 from .branches import Branches
 from .flows import datasets_of
+from .outputs import Outputs
 from .parts import Parts
 
 
@@ -81,6 +82,8 @@ def _problem(parts: Parts, dataset: Dataset) -> tuple[str | None, bool]:
         return str(broken).partition("\n")[0], True
     conditions = [s.condition for s in Branches(parts).standings(dataset.id).values()] if dataset.input_id else []
     worst = next((c for c in ("failed", "target deleted", "out of date", "not run yet") if c in conditions), None)
+    if not worst and dataset.outputs and Outputs(parts).are_behind(dataset.id):
+        return "Outputs: out of date", False
     return worst and f"Branch Out: {worst}", worst in ("failed", "target deleted")
 
 

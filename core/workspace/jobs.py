@@ -141,7 +141,7 @@ class Jobs(JobResults):
             return session.exec(select(func.count(col(Job.id))).where(Job.status == Status.QUEUED)).one()
 
     def failures(self) -> list[tuple[Job, str]]:
-        """Unattended runs and Branch Outs that failed, with their datasets' names, unless dismissed or tried again since."""
+        """Failed Branch Outs and unattended runs, with their datasets' names, unless dismissed or tried again since."""
         later = aliased(Job)
         same_task = (
             later.dataset_id == Job.dataset_id,

@@ -1,7 +1,10 @@
 """A wrangled dataset's saved outputs, which each of its jobs writes."""
 
+from sqlmodel import col, select
+
 from ..catalog.catalog import fetch
-from ..catalog.tables import Dataset, DatasetKind
+from ..catalog.tables import Dataset, DatasetKind, Job, JobAudit, Status, Task
+from ..engine.audit import Audit, identities
 from ..errors import PrepworkError
 from ..jobs.lineages import all_sources
 from ..storage import outputs
@@ -43,6 +46,21 @@ class Outputs:
             require_all_that_runs(session, home, [dataset])
             dataset.outputs = [*_without(dataset, output), output.given()]
         return output
+
+    def are_behind(self, dataset_id: int) -> bool:
+        """Whether its data has changed since a job last wrote them. A database cannot tell."""
+        done = (
+            select(JobAudit)
+            .join(Job)
+            .where(Job.dataset_id == dataset_id, Job.task == Task.RUN, Job.status == Status.DONE)
+        )
+        with self._parts.catalog.reading() as session:
+            last = session.exec(done.order_by(col(Job.id).desc()).limit(1)).first()
+        if not last or not self.of(dataset_id):
+            return False
+        lineage = self._parts.lineage(dataset_id)
+        is_unknown = any(source.options.is_database for source in lineage.sources)
+        return not is_unknown and Audit.model_validate(last.content).identities != identities(lineage)
 
     def remove(self, dataset_id: int, output: Output) -> None:
         """What it has written stays."""

@@ -28,7 +28,7 @@ def mend(editing: Editing, state: State) -> None:
         names = state.end.names
         meant = closest(lost, names)
         instead = st.selectbox("Use this column instead", names, names.index(meant) if meant else None)
-        if st.button("Map the column", disabled=not instead, help="Adds a step that renames it.") and instead:
+        if st.button("Map the column", disabled=not instead, help="Adds a step that accepts both names.") and instead:
             with toasting_errors():
                 editing.editor.map_column(index, lost, instead)
             st.rerun()

@@ -76,3 +76,17 @@ def test_options_and_outputs_travel_in_a_flow_file(workspace, database, file, tm
     assert database("SELECT * FROM t") == [("Ann", 1000)]
     (copy,) = (d for d in workspace.flows.datasets(workspace.import_flow(text, tmp_path).id) if d.input_id)
     assert list(map(str, workspace.outputs.of(copy.id))) == ["t in db"]
+
+
+def test_outputs_are_marked_once_their_data_has_changed(workspace, wrangled, work, file, tmp_path):
+    editor = wrangled("a\n1\n")
+    workspace.outputs.add(editor.id, tmp_path / "out.csv")
+
+    def problems():
+        return [node.problem for node in workspace.graph(workspace.datasets.get(editor.id).flow_id)[0] if node.problem]
+
+    workspace.jobs.submit(editor.id)
+    work(workspace)
+    assert problems() == []
+    file("a\n22\n")
+    assert problems() == ["Outputs: out of date"]
