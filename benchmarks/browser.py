@@ -45,7 +45,7 @@ def time_join(user, workspace, folder):
     user.open(f"transformer?id={claims.id}")
     user.enter("branch out")
     with timed("Branch Out 20,000 rows, to Up to date"):
-        page.get_by_role("button", name="Add step").click()
+        page.get_by_role("button", name="Apply").click()
         page.get_by_text("Up to date").wait_for()
 
 

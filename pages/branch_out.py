@@ -13,10 +13,10 @@ from core.workspace.wizard import Wizard, placed_step
 from pages.components.grid import grid
 from pages.components.shell import go, plain, sentence, showing_errors, toast
 from pages.components.step_form import step_form
-from pages.components.wizard_frame import Frame, open_wizard, save_label
+from pages.components.wizard_frame import Frame, open_wizard
 from pages.server.lifespan import workspace
 
-NEW, EXISTING = "New dataset", "Existing dataset"
+NEW, EXISTING = "New dataset", "Combine with an existing dataset"
 ADDED, OMITTED = "(a new column)", "(leave it out)"
 RERUNS = {
     "Replace": "Swaps this step's batch for the new data, and leaves other batches as they are.",
@@ -39,7 +39,7 @@ def choose_target(wizard: Wizard, old: BranchOut | None, kind: type[BranchOut]) 
     index = list(targets).index(current) if current in targets else None
     help = "Only datasets that were made by Branch Out or Crosstab."
     if not (chosen := st.selectbox("Dataset", targets, index, targets.__getitem__, help=help)):
-        raise IncompleteError("choose the dataset to save to.")
+        raise IncompleteError("choose the dataset to combine with.")
     return wizard.names.of(chosen), chosen
 
 
@@ -74,7 +74,9 @@ def choose(wizard: Wizard, kind: type[BranchOut]) -> BranchOut:
     old = wizard.existing if isinstance(wizard.existing, BranchOut) else None
     values = step_form(kind, form_values(old or kind), wizard.before.names, wizard.names, "branch")
     name, target_id = choose_target(wizard, old, kind)
-    mode = st.radio("When the flow reruns", RERUNS, list(RERUNS).index(values["mode"]), captions=list(RERUNS.values()))
+    mode = st.radio(
+        "When the pipeline reruns", RERUNS, list(RERUNS).index(values["mode"]), captions=list(RERUNS.values())
+    )
     step: Any = step_from_form(kind, values | {"to": name, "mode": mode, "match": (), "omit": ()})
     return match_columns(wizard, old, step, target_id) if target_id else step
 
@@ -88,11 +90,11 @@ def show() -> None:
             with frame.choices:
                 chosen = choose(wizard, kind)
             grid(wizard.batch(chosen), "batch-grid", version=str(chosen))
-            st.caption("**Preview** of the batch, on the sample. The step itself runs on all of the data.")
+            st.caption("**Preview** of the batch, on the sample. Apply runs it on all of the data.")
             step = chosen
         except IncompleteError as error:
             st.info(plain(sentence(error)), icon=":material/arrow_back:")
-    if frame.confirmed(save_label(wizard), ready=step is not None) and step:
+    if frame.confirmed("Apply", ready=step is not None) and step:
         with frame.outcome, showing_errors():
             wizard.save(step)
             toast(f'Saving to "{step.to}".')

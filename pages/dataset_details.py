@@ -142,7 +142,7 @@ def facts(dataset: Dataset) -> None:
         "Sheet": sheets_in_words(ReadOptions(**dataset.options)),
         "File changed": changed and local_time(datetime.fromtimestamp(changed, UTC)),
         "Created": f"{local_time(dataset.created_at)} by {dataset.created_by}",
-        "Last updated": local_time(workspace().datasets.last_updated(dataset.id)),
+        "Last updated": local_time(dataset.updated_at),
     }
     st.markdown("  \n".join(f":gray[{label}:] {plain(value)}" for label, value in shown.items() if value))
 

@@ -9,7 +9,7 @@ from sqlalchemy import case, func, or_, select
 from sqlalchemy.orm import aliased
 from sqlmodel import Session, col
 
-from .tables import Batch, Dataset, DatasetKind, Flow, Link
+from .tables import Dataset, DatasetKind, Flow, Link
 
 SortBy = Literal["kind", "name", "in_flows", "source", "updated_at"]
 
@@ -33,12 +33,6 @@ class Listed:
         """With the extension of a single file, whatever the dataset has been renamed to."""
         extension = PurePath(self.files[0]).suffix if len(self.files) == 1 else ""
         return self.name if self.name.lower().endswith(extension.lower()) else self.name + extension
-
-
-def last_updated() -> Any:
-    """Of the dataset that a query selects: its last edit, or its newest batch if that came later."""
-    later = col(Batch.dataset_id) == Dataset.id, col(Batch.created_at) > Dataset.updated_at
-    return func.coalesce(select(func.max(Batch.created_at)).where(*later).scalar_subquery(), Dataset.updated_at)
 
 
 def list_datasets(
@@ -68,9 +62,9 @@ def list_datasets(
     searched = func.lower(col(Dataset.name) + " " + Dataset.description + " " + Dataset.folder + " " + source)
     conditions += [searched.contains(word, autoescape=True) for word in search.lower().split()]
     shown = col(Dataset.id), col(Dataset.kind), col(Dataset.name), col(Dataset.folder)
-    more = (updated := last_updated()), col(Dataset.files), col(Dataset.owner)
+    more = col(Dataset.updated_at), col(Dataset.files), col(Dataset.owner)
     query = select(*shown, in_flows, source, *more).outerjoin(Flow).where(*conditions)
-    keys = {"name": func.lower(Dataset.name), "in_flows": in_flows, "source": func.lower(source), "updated_at": updated}
+    keys: dict[str, Any] = {"name": func.lower(Dataset.name), "in_flows": in_flows, "source": func.lower(source)}
     key = keys[sort_by] if sort_by in keys else getattr(Dataset, sort_by)
     page = query.order_by(key.desc() if descending else key, col(Dataset.id).desc()).offset(offset).limit(limit)
     total = session.scalar(select(func.count()).select_from(query.subquery()))

@@ -24,7 +24,7 @@ class BranchOut(Step):
     not_in_form: ClassVar = ("to", "mode", "match", "omit")
 
     to: Name = Field(title="The generated dataset")
-    mode: Literal["Replace", "Combine"] = Field(default="Replace", title="When the flow reruns")
+    mode: Literal["Replace", "Combine"] = Field(default="Replace", title="When the pipeline reruns")
     match: tuple[Pair, ...] = Field(default=(), title="Columns that have another name there, as [here,'there']")
     omit: tuple[Name, ...] = Field(default=(), title="Columns to leave out")
 

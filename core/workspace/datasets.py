@@ -1,13 +1,12 @@
 """Datasets: listing, describing, building on and deleting them."""
 
 from dataclasses import dataclass
-from datetime import datetime
 from typing import Any
 
 from sqlmodel import select
 
 from ..catalog.catalog import fetch, find
-from ..catalog.listing import Listed, last_updated, list_datasets
+from ..catalog.listing import Listed, list_datasets
 from ..catalog.rights import require
 from ..catalog.tables import Dataset, DatasetKind, Flow, Role, now
 from ..engine.sample import Sample
@@ -45,13 +44,6 @@ class Datasets:
         """Rows of the Datasets page and their number. Takes kind, folder, sort_by, descending, offset and limit."""
         with self._parts.catalog.reading() as session:
             return list_datasets(session, search=text, **query)
-
-    def last_updated(self, dataset_id: int) -> datetime:
-        """As the Datasets page has it: a new batch counts."""
-        with self._parts.catalog.reading() as session:
-            query = select(Dataset.id, last_updated()).where(Dataset.id == fetch(session, Dataset, dataset_id).id)
-            moment: datetime = session.exec(query).one()[1]
-        return moment
 
     def labels(self) -> dict[int, str]:
         """Every dataset, told apart for a picker."""

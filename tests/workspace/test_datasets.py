@@ -63,22 +63,6 @@ def test_last_updated(workspace, wrangled, file):
     assert times()[0] > imported
 
 
-def test_a_new_batch_updates_its_dataset(workspace, wrangled, file, work):
-    editor = wrangled(CSV, "branchout to: 'Out'")
-    (target,) = workspace.branches.targets()
-    assert workspace.datasets.last_updated(target.id) == target.updated_at
-    for content in (CSV, "a,b\n30,40\n"):
-        file(content)
-        workspace.edit(editor.id)
-        workspace.branches.publish(editor.id)
-        work(workspace)
-        (batch,), first = workspace.branches.batches(target.id), workspace.datasets.search()[0][0]
-        assert (first.name, first.updated_at) == ("Out", batch.created_at)
-        assert workspace.datasets.last_updated(target.id) == batch.created_at
-    renamed = workspace.datasets.update(target.id, name="Saved")
-    assert workspace.datasets.last_updated(target.id) == renamed.updated_at
-
-
 def test_new_files_are_compared_with_the_source_if_it_can_be_read(workspace, file):
     dataset, new = workspace.sources.add(old := file(CSV)), file("c,a\n1,2\n", "new.csv")
     assert workspace.sources.column_changes(dataset.id, [new]) == (["b"], ["c"])
