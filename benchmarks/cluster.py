@@ -1,7 +1,7 @@
 """Recipes on a Dask cluster of one worker and of two, each with one thread, beside a first run on this machine.
 
-Each result must be the local one, byte for byte; also when a worker is killed halfway. A cluster's time is the better
-of two runs. Without --input, the data is made up.
+Each result must be the local one, byte for byte; also when a worker is killed halfway.
+Without --input, the data is made up.
 """
 
 import argparse
@@ -38,9 +38,9 @@ def measure(source, recipes, others, folder):
     for name, recipe in recipes.items():
         local = seconds(recipe, "local.csv")
         with cluster_of(1) as cluster:
-            one = min(seconds(recipe, "one.csv", cluster) for _ in range(2))
+            one = seconds(recipe, "one.csv", cluster)
         with cluster_of(2) as cluster:
-            two = min(seconds(recipe, "two.csv", cluster) for _ in range(2))
+            two = seconds(recipe, "two.csv", cluster)
             Timer(two / 2, cluster.workers[0].kill).start()
             killed = seconds(recipe, "killed.csv", cluster)
             assert cluster.workers[0].poll(), "the job ended before the worker was killed"
