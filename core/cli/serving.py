@@ -27,7 +27,7 @@ def serve(
 
 def worker() -> None:
     """Take jobs from the workspace's queue, beside the app's own worker, until it is stopped."""
-    from ..workspace.logs import log, start_log
+    from ..logs import log, start_log
 
     workspace, stopped = open_workspace(), Event()
     start_log()

@@ -1,6 +1,5 @@
 """Where a job's work is done: on this machine, or on a cluster."""
 
-import logging
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -16,8 +15,6 @@ from ..table import Table
 from .accounts import AccountedRun
 from .lineage import Lineage
 from .runs import Run
-
-log = logging.getLogger("prepwork")
 
 Result = TypeVar("Result")
 

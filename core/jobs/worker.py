@@ -3,7 +3,6 @@
 That keeps a job's memory and crashes away from the app, and lets Cancel stop it at once.
 """
 
-import logging
 import os
 import shutil
 import subprocess
@@ -20,6 +19,7 @@ from ..catalog.rights import ALL_AND_TRASH, Sight, seeing
 from ..catalog.tables import Branch, Dataset, Flow, Job, Status, now
 from ..engine.samples import Samples
 from ..errors import CatalogError, PrepworkError, explain
+from ..logs import log
 from ..table.spilling import clear_spills
 from . import presence, purging, queue
 from .home import Home
@@ -30,8 +30,6 @@ from .watching import Watcher
 _POLL_SECONDS = 0.1
 _HEARTBEAT_SECONDS = 3
 _TIDY_SECONDS = 600
-
-log = logging.getLogger("prepwork")
 
 
 class Worker:

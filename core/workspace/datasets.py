@@ -33,8 +33,7 @@ class Datasets:
         self._parts = parts
 
     def get(self, dataset_id: int) -> Dataset:
-        with self._parts.catalog.reading() as session:
-            return fetch(session, Dataset, dataset_id)
+        return self._parts.get(Dataset, dataset_id)
 
     def find(self, dataset_id: int | None) -> Dataset | None:
         with self._parts.catalog.reading() as session:

@@ -26,8 +26,7 @@ class Flows:
         self._parts = parts
 
     def get(self, flow_id: int) -> Flow:
-        with self._parts.catalog.reading() as session:
-            return fetch(session, Flow, flow_id)
+        return self._parts.get(Flow, flow_id)
 
     def all(self) -> list[Flow]:
         with self._parts.catalog.reading() as session:

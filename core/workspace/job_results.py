@@ -32,8 +32,7 @@ class JobResults:
         self._parts = parts
 
     def get(self, job_id: int) -> Job:
-        with self._parts.catalog.reading() as session:
-            return fetch(session, Job, job_id)
+        return self._parts.get(Job, job_id)
 
     def profile(self, job_id: int) -> list[tuple[Quality, Distribution]]:
         return self._results(job_id, to_look_at=True).profile()

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from pathlib import Path
 
-from ..catalog.catalog import Catalog
+from ..catalog.catalog import Catalog, SomeRecord, fetch
 from ..engine.cache import digest
 from ..engine.lineage import Lineage
 from ..engine.samples import Samples
@@ -44,6 +44,10 @@ class Parts:
     def require_machine(self) -> None:
         if self.catalog.sight.member:
             raise ForbiddenError("That can be done only on the server itself.")
+
+    def get(self, table: type[SomeRecord], id: int) -> SomeRecord:
+        with self.catalog.reading() as session:
+            return fetch(session, table, id)
 
     def lineage(self, dataset_id: int) -> Lineage:
         with self.catalog.reading() as session:

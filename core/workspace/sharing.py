@@ -10,8 +10,8 @@ from ..catalog.catalog import added, fetch
 from ..catalog.rights import ALL, ALL_AND_TRASH, Sight, may, require, role_of, seeing
 from ..catalog.tables import EVERYONE, Branch, Dataset, Deletion, Flow, Link, Role, Share
 from ..errors import PrepworkError
+from ..logs import log
 from .flows import datasets_of
-from .logs import log
 from .parts import Parts
 
 __all__ = ["EVERYONE", "Role", "Shared", "Sharing"]

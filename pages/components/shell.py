@@ -13,7 +13,7 @@ import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
 from core.errors import NotFoundError, PrepworkError, explain
-from core.workspace.logs import log
+from core.logs import log
 
 Handler = Callable[[dict[str, Any]], None]
 

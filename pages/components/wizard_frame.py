@@ -24,10 +24,6 @@ def open_wizard() -> Wizard:
     return st.session_state.wizard[1]  # type: ignore[no-any-return]
 
 
-def save_label(wizard: Wizard) -> str:
-    return "Save step" if wizard.existing else "Add step"
-
-
 @dataclass(frozen=True)
 class Frame:
     choices: DeltaGenerator
@@ -65,7 +61,7 @@ class Frame:
                 grid(Sheet(preview.sample.view, preview.effect), "wizard-grid", version=preview.sample.key)
                 st.caption(f"**Preview** · {preview.sample.caption(workspace().sources.survey(wizard.dataset.id))}")
                 ready = True
-        if self.confirmed(save_label(wizard), ready=ready) and step:
+        if self.confirmed("Save step" if wizard.existing else "Add step", ready=ready) and step:
             with self.outcome, showing_errors():
                 wizard.save(step)
                 go("transformer", id=wizard.dataset.id)

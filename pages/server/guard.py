@@ -14,7 +14,7 @@ from starlette.types import ASGIApp, Message, Receive, Scope, Send
 from starlette.websockets import WebSocketClose
 
 from core.errors import PrepworkError
-from core.workspace.logs import log
+from core.logs import log
 
 from . import sign_in
 from .lifespan import is_for_team, shared_workspace

@@ -5,7 +5,7 @@ from starlette.responses import JSONResponse, Response
 from starlette.routing import Route
 
 from core.errors import PrepworkError
-from core.workspace.logs import log
+from core.logs import log
 
 from .lifespan import shared_workspace
 

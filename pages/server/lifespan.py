@@ -10,7 +10,7 @@ import streamlit as st
 from starlette.requests import Request
 
 from core.errors import ForbiddenError, explain
-from core.workspace.logs import start_log
+from core.logs import start_log
 from core.workspace.workspace import Workspace
 
 from . import sign_in

@@ -7,6 +7,7 @@ from functools import partial
 from pathlib import Path
 from typing import IO, Any
 
+from ...logs import log
 from ...recipes.recipe import Entry
 from ...storage import outputs
 from ...storage.connections import Connections
@@ -19,7 +20,7 @@ from ...wording import counted
 from ..accounts import AccountedRun
 from ..lineage import Lineage
 from ..loading import Loaded
-from ..machine import Machine, Result, gathering_steps, log
+from ..machine import Machine, Result, gathering_steps
 from ..runs import Report, Run
 from . import writing
 from .parts import Parts, Spread

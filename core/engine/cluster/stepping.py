@@ -6,6 +6,7 @@ from dataclasses import replace
 import polars as pl
 
 from ...formulas import Ordering
+from ...logs import log
 from ...recipes.recipe import Entry
 from ...steps import Step
 from ...steps.joining import Keyed
@@ -14,7 +15,7 @@ from ...steps.selectors import selected
 from ...steps.sort import Sort
 from ...steps.step import ByKey, RowByRow, WholeTable
 from ...table import Finding, Others, Table
-from ..machine import gathers, joins_by_key, log
+from ..machine import gathers, joins_by_key
 from ..stepping import apply_entry
 from .parts import Plan, Spread
 from .shuffling import PLACE, THEIR_PLACE, back_in_order, by_key, by_range
